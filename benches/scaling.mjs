@@ -44,29 +44,23 @@ function measure(work, count) {
   // Warm, so that compiling the engine does not flatter the growth.
   for (let round = 0; round < 10; round++) WORK[work](topics(1_000))[1]();
   const [inputBytes, run] = WORK[work](topics(count));
-  const before = memory();
-  const times = [];
-  let grown;
-  for (let round = 0; round < (count > 100_000 ? 1 : 3); round++) {
-    const start = performance.now();
-    run();
-    times.push(performance.now() - start);
-    grown ??= memory() - before;
-  }
-  return { time: median(times), bytesPerTopic: (grown - inputBytes) / count };
+  globalThis.gc();
+  const [before, start] = [memory(), performance.now()];
+  run();
+  return { time: performance.now() - start, bytesPerTopic: (memory() - before - inputBytes) / count };
+}
+
+function inOwnProcess(work, count) {
+  const args = ["--expose-gc", fileURLToPath(import.meta.url), work, count];
+  return JSON.parse(execFileSync(process.execPath, args, { timeout: 120_000, encoding: "utf8" }));
 }
 
 export function scaling() {
   const counts = [10_000, 100_000, 500_000];
   for (const work of Object.keys(WORK)) {
-    const results = counts.map((count) =>
-      JSON.parse(
-        execFileSync(process.execPath, [fileURLToPath(import.meta.url), work, count], {
-          timeout: 120_000,
-          encoding: "utf8",
-        }),
-      ),
-    );
+    // Round by round, so that a slow minute on a shared machine falls on every size.
+    const rounds = Array.from({ length: 3 }, () => counts.map((count) => inOwnProcess(work, count)));
+    const results = rounds[0].map((first, size) => ({ ...first, time: median(rounds.map((own) => own[size].time)) }));
     const growth = [1, 2].map(
       (step) => results[step].time / results[step - 1].time / (counts[step] / counts[step - 1]),
     );

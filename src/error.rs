@@ -3,43 +3,55 @@
 use crate::source::{Sources, Span};
 use std::fmt;
 
+/// Boxed, so that passing one up costs a word: unboxed, the copies are a good part of the WebAssembly file.
 #[derive(Debug, Clone)]
-pub struct Error {
-    pub message: String,
-    pub span: Option<Span>,
+pub struct Error(Box<Details>);
+
+#[derive(Debug, Clone)]
+struct Details {
+    message: String,
+    span: Option<Span>,
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), span: None }
+        Self(Box::new(Details { message: message.into(), span: None }))
+    }
+
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    pub fn span(&self) -> Span {
+        self.0.span.unwrap_or(Span::NOWHERE)
     }
 
     /// Places the error, unless it already has a more exact place.
     pub fn at(mut self, span: Span) -> Self {
-        self.span = self.span.or(span.known());
+        self.0.span = self.0.span.or(span.known());
         self
     }
 
     /// Puts the file, line and column in front of the message.
     pub fn located(self, sources: &Sources) -> Self {
-        match self.span.and_then(|span| sources.locate(span)) {
-            Some(place) => Self::new(format!("{}:{}:{}: {}", place.file, place.line, place.column, self.message)),
+        match sources.locate(self.span()) {
+            Some(place) => Self::new(format!("{}:{}:{}: {self}", place.file, place.line, place.column)),
             None => self,
         }
     }
 
     /// Says which argument or setting the error is about.
     pub fn within(mut self, subject: &str) -> Self {
-        self.message = format!("{subject}: {}", self.message);
+        self.0.message = format!("{subject}: {self}");
         self
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.message)
+        formatter.write_str(self.message())
     }
 }
 

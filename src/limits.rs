@@ -10,8 +10,8 @@ pub const CLUSTERS: usize = 1_000;
 pub const CONFIG_KEYS: usize = 1_000;
 /// Values written in one YAML or JSON file.
 pub const FILE_VALUES: usize = 16_000_000;
-/// Entries between one pair of braces in Terraform. Its parser takes quadratic time over a map.
-pub const TERRAFORM_ENTRIES: usize = 10_000;
+/// Expressions and blocks in the Terraform files of one run.
+pub const TERRAFORM_VALUES: usize = 8_000_000;
 /// Levels of nesting in a file or an argument.
 pub const NESTING: usize = 64;
 /// Values that YAML aliases may add to one file.

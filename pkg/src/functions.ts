@@ -35,10 +35,12 @@ export function check(files: readonly SourceFile[], settings?: Settings): Report
 
 /** As `check`, for topics that a program holds. */
 export function checkTopics(topics: readonly TopicInput[], settings?: Settings): Report {
-  const packed = pack(expectArray("topics", topics));
+  const { length } = expectArray("topics", topics);
+  callEngine((engine) => engine.expectTopicCount(length));
+  const packed = pack(topics);
   return callEngine((engine) =>
     packed
-      ? engine.checkPackedTopics(packed.names, packed.words, packed.numbers, settings, Date.now())
+      ? engine.checkPackedTopics(length, packed.names, packed.words, packed.numbers, settings, Date.now())
       : engine.checkTopics(topics, settings, Date.now()),
   );
 }

@@ -22,40 +22,79 @@ function isPlainObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 }
 
-/** Undefined unless every topic has just a name, counts and a config, all well formed; the engine then looks closer. */
-export function pack(topics: readonly TopicInput[]): PackedTopics | undefined {
-  const names: string[] = [];
-  const indexes = new Map<unknown, number>();
-  const numbers: number[] = [];
+/** Gives each distinct key and value a number. */
+class Words {
+  readonly indexes = new Map<unknown, number>();
+  // Topics are alike, so the word that stood at the same position last time is tried before the map.
+  readonly #lastWords: unknown[] = [];
+  readonly #lastIndexes: number[] = [];
 
-  function addWord(word: unknown): boolean {
-    let index = indexes.get(word);
-    if (index === undefined) {
-      const isScalar =
-        typeof word === "string" ? !word.includes("\n") : typeof word === "boolean" || Number.isSafeInteger(word);
-      if (!isScalar) return false;
-      index = indexes.size;
-      indexes.set(word, index);
-    }
-    numbers.push(index);
-    return true;
+  /** -1 for what is no word. */
+  indexAt(position: number, word: unknown): number {
+    if (word === this.#lastWords[position]) return this.#lastIndexes[position] ?? -1;
+    const index = this.indexes.get(word) ?? this.#add(word);
+    this.#lastWords[position] = word;
+    this.#lastIndexes[position] = index;
+    return index;
   }
 
-  for (const topic of topics as readonly unknown[]) {
+  #add(word: unknown): number {
+    const isScalar =
+      typeof word === "string" ? !word.includes("\n") : typeof word === "boolean" || Number.isSafeInteger(word);
+    return isScalar ? this.indexes.set(word, this.indexes.size).size - 1 : -1;
+  }
+}
+
+class Numbers {
+  array = new Int32Array(1024);
+  length = 0;
+
+  push(number: number): void {
+    if (this.length === this.array.length) {
+      const larger = new Int32Array(4 * this.length);
+      larger.set(this.array);
+      this.array = larger;
+    }
+    this.array[this.length++] = number;
+  }
+}
+
+function lines(list: unknown[]): Uint8Array {
+  return new TextEncoder().encode(list.length > 0 ? `${list.join("\n")}\n` : "");
+}
+
+/** Undefined unless every topic has just a name, counts and a config, all well formed; the engine then looks closer. */
+export function pack(topics: readonly TopicInput[]): PackedTopics | undefined {
+  const names: string[] = new Array(topics.length);
+  const [words, numbers] = [new Words(), new Numbers()];
+  for (let index = 0; index < topics.length; index++) {
+    const topic: unknown = topics[index];
     if (!isPlainObject(topic)) return undefined;
     for (const key in topic) {
       if (key !== "name" && key !== "partitions" && key !== "replicationFactor" && key !== "config") return undefined;
     }
     const { name, config = {} } = topic;
-    const [partitions, replicas] = [count(topic.partitions), count(topic.replicationFactor)];
+    const partitions = count(topic.partitions);
+    const replicas = count(topic.replicationFactor);
     if (typeof name !== "string" || name.includes("\n") || !isPlainObject(config)) return undefined;
     if (partitions === undefined || replicas === undefined) return undefined;
-    names.push(name);
-    const start = numbers.push(partitions, replicas, 0);
-    for (const key in config) if (!addWord(key) || !addWord(config[key])) return undefined;
-    numbers[start - 1] = (numbers.length - start) / 2;
+    names[index] = name;
+    numbers.push(partitions);
+    numbers.push(replicas);
+    numbers.push(0);
+    const start = numbers.length;
+    for (const key in config) {
+      const keyIndex = words.indexAt(numbers.length - start, key);
+      const valueIndex = words.indexAt(numbers.length - start + 1, config[key]);
+      if (keyIndex < 0 || valueIndex < 0) return undefined;
+      numbers.push(keyIndex);
+      numbers.push(valueIndex);
+    }
+    numbers.array[start - 1] = (numbers.length - start) / 2;
   }
-  const lines = (list: unknown[]): Uint8Array =>
-    new TextEncoder().encode(list.length > 0 ? `${list.join("\n")}\n` : "");
-  return { names: lines(names), words: lines([...indexes.keys()]), numbers: Int32Array.from(numbers) };
+  return {
+    names: lines(names),
+    words: lines([...words.indexes.keys()]),
+    numbers: numbers.array.subarray(0, numbers.length),
+  };
 }

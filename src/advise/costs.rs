@@ -6,15 +6,16 @@ use super::throughput::Table;
 use crate::check::groups::Group;
 use crate::context::ConfigSource;
 use crate::model::Topic;
+use crate::order::Arrange;
 use crate::text::{Set, Text, counted, inert, quoted, units::Unit};
 
 /// The topics whose data is kept longer, and what sharing costs this bundle.
 pub fn costs_of(bundle: &Bundle) -> (Vec<Text>, Vec<String>) {
     let members = &bundle.members;
-    let longest = members.iter().map(|member| member.retention()).max().unwrap_or(0);
-    let shorter = || members.iter().filter(|member| bundle.cleanup.delete && member.retention() < longest);
+    let longest = members.iter().map(|member| member.retention).max().unwrap_or(0);
+    let shorter = || members.iter().filter(|member| bundle.cleanup.delete && member.retention < longest);
     let mut costs = Vec::new();
-    if let Some(shortest) = shorter().map(|member| member.retention()).min() {
+    if let Some(shortest) = shorter().map(|member| member.retention).min() {
         let [shortest, longest] = [shortest, longest].map(|amount| Unit::Milliseconds.readable(amount));
         let count = counted(shorter().count(), "topic");
         costs.push(format!("data is kept longer: {longest} for {count} with a retention as short as {shortest}"));
@@ -39,7 +40,7 @@ pub fn costs_of(bundle: &Bundle) -> (Vec<Text>, Vec<String>) {
         .filter(is_inherited)
         .map(|key| &**key)
         .collect();
-    inherited.sort_unstable();
+    inherited.arrange();
     inherited.dedup();
     if !inherited.is_empty() {
         let keys = inherited.join(", ");
@@ -76,7 +77,8 @@ pub fn general_costs(groups: &[ProposedGroup], spare: Option<&Topic>) -> Vec<Str
 pub fn assumptions(bundles: &[&Bundle], group: &Group, throughput: &Table) -> Vec<String> {
     let members = || bundles.iter().flat_map(|bundle| &bundle.members);
     let topics = || group.members.iter().filter_map(|member| member.definition.named_topic());
-    let names: Set<&Text> = topics().map(|topic| &topic.name).collect();
+    let mut absent: Set<&Text> = throughput.names().collect();
+    topics().for_each(|topic| _ = absent.remove(&topic.name));
     let context = &group.context;
     let is_defaulted =
         |topic: &Topic, field, count: Option<i64>| count.is_none_or(|own| own == -1) && !topic.hides(field);
@@ -89,8 +91,10 @@ pub fn assumptions(bundles: &[&Bundle], group: &Group, throughput: &Table) -> Ve
         counted(context.default_partitions, "partition"),
         context.default_replicas
     );
-    let assumes_retention = members()
-        .filter(|own| own.config.text(RETENTION_MS).is_some_and(|(_, source)| source == ConfigSource::Assumed));
+    let assumes_retention = members().filter(|own| {
+        own.written.config.get(RETENTION_MS).is_none()
+            && own.config().text(RETENTION_MS).is_some_and(|(_, source)| source == ConfigSource::Assumed)
+    });
     let counts = [
         (
             members().filter(|member| member.throughput.is_none()).count(),
@@ -102,10 +106,7 @@ pub fn assumptions(bundles: &[&Bundle], group: &Group, throughput: &Table) -> Ve
             topics().filter(|own| own.hides("partitions") || own.hides("replicationFactor")).count(),
             "have a count that is not known, which the totals leave out",
         ),
-        (
-            throughput.names().filter(|name| !names.contains(name)).count(),
-            "have a throughput given, but are not in the files",
-        ),
+        (absent.len(), "have a throughput given, but are not in the files"),
     ];
     counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("topics that {what}: {count}")).collect()
 }

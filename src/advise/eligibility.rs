@@ -5,9 +5,10 @@ use super::options::{AdviceOptions, Limits};
 use super::throughput::{ByName, Table};
 use crate::check::{groups::Group, run::Run};
 use crate::cluster::{Cluster, Stored};
-use crate::context::Effective;
+use crate::context::{Context, Effective};
 use crate::finding::{Finding, Message};
 use crate::model::{Cleanup, PatternType, Topic};
+use crate::order::Arrange;
 use crate::rules::naming::{broker::is_legal, is_system_topic};
 use crate::settings::GatewaySecurity;
 use crate::text::{Map, Set, Text, quoted, units::Unit};
@@ -17,14 +18,24 @@ const OFFSET_SUFFIXES: [&str; 6] =
     ["-changelog", "-repartition", "connect-offsets", "connect-configs", "connect-status", "connect-statuses"];
 
 pub struct Candidate<'a> {
-    /// Its `topic` has the counts resolved.
-    pub config: Effective<'a>,
+    context: &'a Context,
+    /// With the counts resolved.
+    topic: &'a Topic,
     /// As it was defined.
     pub written: &'a Topic,
     pub partitions: i64,
     pub cleanup: Cleanup,
+    /// In milliseconds, with "unlimited" as the largest number.
+    pub retention: i64,
     /// Bytes a second.
     pub throughput: Option<f64>,
+}
+
+impl<'a> Candidate<'a> {
+    /// Made anew each time, since keeping one for each topic would double the memory.
+    pub fn config(&self) -> Effective<'a> {
+        Effective::new(self.context, self.topic)
+    }
 }
 
 type Identity<'a> = (Option<&'a str>, &'a str);
@@ -56,6 +67,7 @@ impl<'a> Sieve<'a> {
         throughput: &'a Table,
     ) -> Self {
         let mut definitions = Map::default();
+        definitions.reserve(group.members.len());
         for topic in group.members.iter().filter_map(|member| member.definition.named_topic()) {
             definitions.entry(identity(topic)).and_modify(|own| *own = None).or_insert(Some(topic));
         }
@@ -87,8 +99,8 @@ impl<'a> Sieve<'a> {
     /// The candidates come by name.
     pub fn sift(&self) -> (Vec<Candidate<'a>>, Vec<LeftOut>) {
         let mut topics = self.cluster.all_topics();
-        topics.sort_unstable_by(|left, right| identity(&left.topic).cmp(&identity(&right.topic)));
-        let (mut candidates, mut left_out) = (Vec::new(), Vec::new());
+        topics.arrange_by(|left, right| identity(&left.topic).cmp(&identity(&right.topic)));
+        let (mut candidates, mut left_out) = (Vec::with_capacity(topics.len()), Vec::new());
         for stored in topics {
             match self.judge(stored) {
                 Ok(candidate) => candidates.push(candidate),
@@ -149,7 +161,8 @@ impl<'a> Sieve<'a> {
             let [rate, busy] = [rate, busy].map(|bytes| Unit::Bytes.readable(bytes as i64));
             return Err((Reason::Busy, format!("it is busy: {rate} a second, where the limit is {busy}").into()));
         }
-        Ok(Candidate { config, written, partitions, cleanup, throughput })
+        let retention = config.limit("retention.ms").unwrap_or(i64::MAX);
+        Ok(Candidate { context: config.context, topic, written, partitions, cleanup, retention, throughput })
     }
 
     fn has_acl(&self, topic: &Topic) -> bool {

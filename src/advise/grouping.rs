@@ -3,8 +3,9 @@
 use super::advice::{LeftOut, LeftOutReason};
 use super::eligibility::Candidate;
 use super::options::Limits;
-use crate::context::ConfigSource;
+use crate::context::{ConfigSource, Effective, Override};
 use crate::model::{Cleanup, Config, Topic};
+use crate::order::Arrange;
 use crate::target::Value;
 use crate::text::{Map, Text};
 
@@ -14,7 +15,7 @@ const UNLIMITED: i64 = i64::MAX;
 
 /// Topics for one backing topic, which has no name yet.
 pub struct Bundle<'a> {
-    pub members: Vec<Candidate<'a>>,
+    pub members: Vec<&'a Candidate<'a>>,
     pub backing: Topic,
     pub cleanup: Cleanup,
 }
@@ -30,13 +31,9 @@ struct Likeness {
     config: Vec<String>,
 }
 
-impl Candidate<'_> {
-    pub fn retention(&self) -> i64 {
-        self.config.limit(RETENTION_MS).unwrap_or(UNLIMITED)
-    }
-
+impl<'a> Candidate<'a> {
     fn size_limit(&self) -> Option<i64> {
-        self.config.limit(RETENTION_BYTES).filter(|limit| *limit != UNLIMITED)
+        self.config().limit(RETENTION_BYTES).filter(|limit| *limit != UNLIMITED)
     }
 
     fn replicas(&self) -> Option<i64> {
@@ -44,27 +41,27 @@ impl Candidate<'_> {
     }
 
     /// The overrides that the backing topic must have too.
-    pub fn shared_config(&self) -> impl Iterator<Item = (&Text, &Text, Option<Value>)> {
+    fn shared_config(&self) -> Vec<Override<'a>> {
+        let Effective { context, mut overrides, .. } = self.config();
         let is_default = |name: &str, value: Option<Value>| {
-            let default = self.config.context.key(name).filter(|default| default.source != ConfigSource::Assumed);
+            let default = context.key(name).filter(|default| default.source != ConfigSource::Assumed);
             default.is_some_and(|default| value.is_some_and(|value| value != Value::Text) && default.value == value)
         };
-        let others = self
-            .config
-            .overrides
-            .iter()
-            .filter(|own| ![RETENTION_MS, RETENTION_BYTES, "cleanup.policy"].contains(&&**own.name));
-        others.filter(move |own| !is_default(own.name, own.value)).map(|own| (own.name, own.text, own.value))
+        overrides.retain(|own| {
+            ![RETENTION_MS, RETENTION_BYTES, "cleanup.policy"].contains(&&**own.name)
+                && !is_default(own.name, own.value)
+        });
+        overrides
     }
 
     fn likeness(&self) -> Likeness {
-        let spell = |(name, text, value): (&Text, &Text, Option<Value>)| match value {
+        let spell = |Override { name, text, value, .. }: &Override| match value {
             Some(Value::Integer(number)) => format!("{name}={number}"),
             Some(Value::Boolean(flag)) => format!("{name}={flag}"),
             _ => format!("{name}={text}"),
         };
-        let mut config: Vec<String> = self.shared_config().map(spell).collect();
-        config.sort_unstable();
+        let mut config: Vec<String> = self.shared_config().iter().map(spell).collect();
+        config.arrange();
         let (v_cluster, is_size_limited) = (self.written.v_cluster.clone(), self.size_limit().is_some());
         Likeness { v_cluster, cleanup: self.cleanup, replicas: self.replicas(), is_size_limited, config }
     }
@@ -79,13 +76,13 @@ impl Candidate<'_> {
     }
 }
 
-pub fn bundle<'a>(candidates: Vec<Candidate<'a>>, limits: &Limits, left_out: &mut Vec<LeftOut>) -> Vec<Bundle<'a>> {
+pub fn bundle<'a>(candidates: Vec<&'a Candidate<'a>>, limits: &Limits, left_out: &mut Vec<LeftOut>) -> Vec<Bundle<'a>> {
     let mut bundles = Vec::new();
     for alike in split_by(candidates, |candidate| candidate.likeness()) {
         let bands = retention_bands(&alike, limits.retention_stretch);
         let band_of = |candidate: &Candidate| {
             // Compaction alone never looks at the retention.
-            if candidate.cleanup.delete { bands.partition_point(|longest| *longest < candidate.retention()) } else { 0 }
+            if candidate.cleanup.delete { bands.partition_point(|longest| *longest < candidate.retention) } else { 0 }
         };
         for members in split_by(alike, band_of).into_iter().flat_map(|band| fill(band, limits)) {
             let partitions = backing_partitions(&members, limits);
@@ -106,10 +103,10 @@ pub fn bundle<'a>(candidates: Vec<Candidate<'a>>, limits: &Limits, left_out: &mu
 
 /// Keeps the order, both of the parts and within each.
 fn split_by<'a, K: Eq + std::hash::Hash>(
-    all: Vec<Candidate<'a>>,
+    all: Vec<&'a Candidate<'a>>,
     key: impl Fn(&Candidate) -> K,
-) -> Vec<Vec<Candidate<'a>>> {
-    let (mut parts, mut positions): (Vec<Vec<Candidate>>, Map<K, usize>) = (Vec::new(), Map::default());
+) -> Vec<Vec<&'a Candidate<'a>>> {
+    let (mut parts, mut positions): (Vec<Vec<&Candidate>>, Map<K, usize>) = (Vec::new(), Map::default());
     for candidate in all {
         let position = *positions.entry(key(&candidate)).or_insert(parts.len());
         match parts.get_mut(position) {
@@ -121,9 +118,9 @@ fn split_by<'a, K: Eq + std::hash::Hash>(
 }
 
 /// The longest retention of each band, rising. A band reaches down to its longest divided by the stretch.
-fn retention_bands(candidates: &[Candidate], stretch: f64) -> Vec<i64> {
-    let mut retentions: Vec<i64> = candidates.iter().map(Candidate::retention).collect();
-    retentions.sort_unstable();
+fn retention_bands(candidates: &[&Candidate], stretch: f64) -> Vec<i64> {
+    let mut retentions: Vec<i64> = candidates.iter().map(|own| own.retention).collect();
+    retentions.arrange();
     let mut bands: Vec<i64> = Vec::new();
     for retention in retentions.into_iter().rev() {
         let fits = |longest: &i64| {
@@ -138,10 +135,10 @@ fn retention_bands(candidates: &[Candidate], stretch: f64) -> Vec<i64> {
 }
 
 /// Every topic has a partition on the backing topic's first, so that one's load bounds a bundle.
-fn fill<'a>(band: Vec<Candidate<'a>>, limits: &Limits) -> Vec<Vec<Candidate<'a>>> {
+fn fill<'a>(band: Vec<&'a Candidate<'a>>, limits: &Limits) -> Vec<Vec<&'a Candidate<'a>>> {
     // Even bundles, so that the last is not left with a single topic.
     let size = band.len().div_ceil(band.len().div_ceil(limits.max_topics).max(1));
-    let (mut bundles, mut load): (Vec<Vec<Candidate>>, f64) = (Vec::new(), 0.0);
+    let (mut bundles, mut load): (Vec<Vec<&Candidate>>, f64) = (Vec::new(), 0.0);
     for candidate in band {
         load += candidate.partition_rate();
         match bundles.last_mut().filter(|bundle| bundle.len() < size && load <= limits.partition_throughput) {
@@ -156,7 +153,7 @@ fn fill<'a>(band: Vec<Candidate<'a>>, limits: &Limits) -> Vec<Vec<Candidate<'a>>
 }
 
 /// The fewest that carry the load. A topic whose load is not known keeps a physical partition for each of its own.
-fn backing_partitions(members: &[Candidate], limits: &Limits) -> i64 {
+fn backing_partitions(members: &[&Candidate], limits: &Limits) -> i64 {
     let unmeasured = members.iter().filter(|member| member.throughput.is_none());
     let mut low = unmeasured.map(|member| member.partitions).max().unwrap_or(1);
     let mut high = members.iter().map(|member| member.partitions).max().unwrap_or(1);
@@ -168,27 +165,27 @@ fn backing_partitions(members: &[Candidate], limits: &Limits) -> i64 {
     low
 }
 
-fn backing_for(members: Vec<Candidate>, partitions: i64) -> Option<Bundle> {
+fn backing_for<'a>(members: Vec<&'a Candidate<'a>>, partitions: i64) -> Option<Bundle<'a>> {
     let first = members.first()?;
     let mut config = Config::default();
     config.set("cleanup.policy".into(), first.cleanup.as_str().into());
     let mut set_limit = |key: &str, limit: i64| {
         config.set(key.into(), if limit == UNLIMITED { -1 } else { limit }.to_string().into());
     };
-    let is_set = |key| members.iter().any(|member| member.config.is_set(key));
+    let is_set = |key| members.iter().any(|member| member.written.config.get(key).is_some());
     if is_set(RETENTION_MS) {
-        set_limit(RETENTION_MS, members.iter().map(Candidate::retention).max()?);
+        set_limit(RETENTION_MS, members.iter().map(|own| own.retention).max()?);
     }
     if first.size_limit().is_some() || is_set(RETENTION_BYTES) {
         // The limit holds for a physical partition, so it must have room for every logical one on it.
         let room =
-            |member: &Candidate| member.size_limit().unwrap_or(UNLIMITED).saturating_mul(member.stacked(partitions));
+            |member: &&Candidate| member.size_limit().unwrap_or(UNLIMITED).saturating_mul(member.stacked(partitions));
         set_limit(RETENTION_BYTES, members.iter().map(room).fold(0, i64::saturating_add));
     }
-    first.shared_config().for_each(|(name, text, _)| config.set(name.clone(), text.clone()));
+    first.shared_config().iter().for_each(|own| config.set(own.name.clone(), own.text.clone()));
     // Labels that all have, such as their owner, are the ones that a policy will ask of the backing topic too.
     let mut labels = first.written.labels.clone();
-    labels.0.retain(|(key, value)| members.iter().all(|member| member.written.labels.get(key) == Some(value)));
+    labels.retain(&|key, value| members.iter().all(|member| member.written.labels.get(key) == Some(value)));
     let backing = Topic {
         partitions: Some(partitions),
         replication_factor: first.replicas(),

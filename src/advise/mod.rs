@@ -35,19 +35,15 @@ pub fn advise(estate: &Estate, settings: &Settings, options: &AdviceOptions, now
         return Err(Error::new("MapR Streams has no gateway, so its topics cannot be concentrated"));
     }
     // To be concentrated a topic is created anew, so each is judged as a creation even if it exists.
-    let defined: Set<_> = group
-        .members
-        .iter()
-        .filter_map(|member| member.definition.topic())
-        .map(|own| (&own.v_cluster, &own.name))
-        .collect();
     if let Some(existing) = &mut group.existing {
+        let topics = group.members.iter().filter_map(|member| member.definition.topic());
+        let defined: Set<_> = topics.map(|own| (&own.v_cluster, &own.name)).collect();
         existing.retain(|topic| !defined.contains(&(&topic.v_cluster, &topic.name)));
     }
     let run = Run::new(&group, &estate.sources, Refused::Kept, now).all()?;
 
     let (candidates, mut left_out) = Sieve::new(&group, &run, options, &limits, &throughput).sift();
-    let bundles = grouping::bundle(candidates, &limits, &mut left_out);
+    let bundles = grouping::bundle(candidates.iter().collect(), &limits, &mut left_out);
     let mut proposal = Proposal::new(&run.cluster, &group, options);
     proposal.add(&bundles, &mut left_out);
     let mut advice = proposal.finish(left_out, &throughput)?;

@@ -2,6 +2,7 @@
 //!
 //! Each starts with `^` and ends in `.*` or `$`, so it means the same matched whole, from the start or anywhere.
 
+use crate::order::Arrange;
 use crate::text::pattern::escape;
 
 /// Well inside the limit on a pattern's length, and quick to run.
@@ -13,7 +14,7 @@ pub type Claim<'a> = (&'a str, Option<usize>);
 
 /// Adds to each group's alternatives. The names are those of one virtual cluster.
 pub fn add_alternatives(mut claims: Vec<Claim>, alternatives: &mut [Vec<String>]) {
-    claims.sort_unstable();
+    claims.arrange();
     let mut runs = claims.chunk_by(|left, right| left.1 == right.1).peekable();
     let mut previous = "";
     while let Some(run) = runs.next() {

@@ -6,6 +6,7 @@ use crate::cluster::ops::clients::ClientRole;
 use crate::cluster::ops::consume::Fetch;
 use crate::cluster::{Cluster, Outcome, Scope};
 use crate::error::{Error, Result};
+use crate::json::to_text as json;
 use crate::model::{Topic, virtual_cluster};
 use crate::text::{Text, units};
 use crate::tree::{Node, Value};
@@ -69,10 +70,6 @@ impl Arguments<'_> {
             .parse()
             .map_err(|error| error.within("options"))
     }
-}
-
-pub fn json(value: &impl Serialize) -> Result<String> {
-    serde_json::to_string(value).map_err(|error| Error::new(error.to_string()))
 }
 
 /// Answers in JSON.
@@ -180,9 +177,9 @@ pub struct TopicPreview {
 
 /// Judges a creation without making it. Values may have units, as in a plan file.
 fn preview(cluster: &Cluster, mut topic: Topic, scope: &Scope) -> TopicPreview {
-    for (key, value) in &mut topic.config.0 {
-        *value = units::expand(key, value).map_or(value.clone(), Text::from);
-    }
+    let expanded =
+        |(key, value): (&Text, &Text)| (key.clone(), units::expand(key, value).map_or(value.clone(), Text::from));
+    topic.config = topic.config.iter().map(expanded).collect();
     let decision = cluster.decide_create(&topic, scope);
     TopicPreview { topic: decision.new_topic().map(|stored| stored.topic.clone()), outcome: cluster.answer(decision).0 }
 }

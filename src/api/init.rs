@@ -3,6 +3,7 @@
 use crate::check::groups::{self, Group};
 use crate::error::Result;
 use crate::model::Topic;
+use crate::order::Arrange;
 use crate::read::Estate;
 use crate::rules::naming::is_system_topic;
 use crate::settings::Settings;
@@ -68,7 +69,7 @@ fn environments(groups: &[Group]) -> String {
         let first = *first_folder.entry(&topic.name).or_insert(member.folder);
         folders.extend([first, member.folder].into_iter().filter(|_| first != member.folder));
     }
-    folders.sort_unstable();
+    folders.arrange();
     folders.dedup();
     let entries: String =
         folders.iter().map(|folder| format!("#   - {{ name: {0}, paths: [{0}] }}\n", scalar(folder))).collect();
@@ -123,7 +124,7 @@ fn name_rules(topics: &[&Topic], agrees: &dyn Fn(usize) -> bool) -> Vec<String> 
     let is_versioned =
         agrees(holding(separator).filter(|topic| topic.name.rsplit(separator).next().is_some_and(is_version)).count());
     let mut domains: Vec<&str> = holding(separator).filter_map(|topic| topic.name.split(separator).next()).collect();
-    domains.sort_unstable();
+    domains.arrange();
     domains.dedup();
 
     let version = if is_versioned { format!("{separator}v{{version}}") } else { String::new() };

@@ -68,7 +68,7 @@ pub fn resolve_path(reference: &str, default_stream: Option<&str>) -> ResolvedPa
         stream::check_topic_name(reference, topic, &mut findings);
     }
     let is_refused = findings.iter().any(|finding| finding.refuses().is_some());
-    let about = |finding| Finding { topic: Some(reference.into()), ..finding };
+    let about = |finding: Finding| finding.about(reference.into());
     let diagnostics = Diagnostic::unplaced(findings.into_iter().map(about).collect());
     match resolution {
         Resolution::Stream { stream, topic } if !is_refused => ResolvedPath::Stream { stream, topic, diagnostics },

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::limits;
 use crate::model::Topic;
+use crate::order::Arrange;
 use crate::read::{Definition, Estate, Format, Item, existing, problems};
 use crate::settings::Settings;
 use crate::settings::policy::conduktor::Resource;
@@ -106,7 +107,7 @@ fn by_file(estate: &Estate) -> Vec<(&str, &[Definition])> {
     let path_of = |definitions: &[Definition]| Some(&*estate.sources.get(definitions.first()?.span.file)?.project_path);
     let runs = estate.definitions.chunk_by(|left, right| left.span.file == right.span.file);
     let mut files: Vec<(&str, &[Definition])> = runs.map(|run| (path_of(run).unwrap_or_default(), run)).collect();
-    files.sort_by_key(|(file_path, _)| (path::folder(file_path), *file_path));
+    files.arrange_by_key(|(file_path, _)| (path::folder(file_path), *file_path));
     files
 }
 
@@ -127,7 +128,7 @@ fn adopt_undeclared<'a>(bins: &mut Bins<Key<'a>, Member<'a>>) {
         let is_needed = hosts.is_empty() || !members.iter().all(|member| is_shared(&member));
         for (_, own) in hosts {
             own.extend(members.iter().filter(is_shared).map(|member| Member { ..*member }));
-            own.sort_by_key(|member| member.folder);
+            own.arrange_by_key(|member| member.folder);
         }
         if is_needed {
             bins.push((key, members));

@@ -2,6 +2,7 @@ use super::adoption::SetAside;
 use super::groups::TargetSource;
 use crate::cluster::ops::clients::{ClientRole, ReferenceFate};
 use crate::finding::{Diagnostic, Finding, FindingClass, Severity};
+use crate::order::Arrange;
 use crate::read::Estate;
 use crate::rules::LIMIT;
 use crate::source::{Sources, Span};
@@ -104,7 +105,7 @@ pub fn sort(diagnostics: &mut [Diagnostic]) {
     fn key(diagnostic: &Diagnostic) -> Option<(&str, Span, Severity, &str)> {
         diagnostic.location.as_ref().map(|place| (&*place.file, place.span, diagnostic.severity, diagnostic.rule))
     }
-    diagnostics.sort_by(|left, right| key(left).cmp(&key(right)));
+    diagnostics.arrange_by(|left, right| key(left).cmp(&key(right)));
 }
 
 pub fn is_same(one: &Diagnostic, other: &Diagnostic) -> bool {

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::finding::{Finding, Involved, Message};
 use crate::limits;
 use crate::model::{Client, ConcentrationRule, Field, Topic, virtual_cluster};
+use crate::order::Arrange;
 use crate::read::{Format, Item, problems::TEMPLATED};
 use crate::rules::concentration::{compatibility::BACKING_UNKNOWN, shape::BACKING_MISSING};
 use crate::rules::naming::neighbours::COLLISION;
@@ -93,7 +94,9 @@ impl<'a> Run<'a> {
         for (index, member) in members.iter().enumerate() {
             steps.extend(phases(&member.definition.item, &backing).iter().map(|phase| (*phase, index)));
         }
-        steps.sort_unstable();
+        if !steps.is_sorted() {
+            steps.arrange();
+        }
         // Streams, backing topics and rules that several environments define, each in its own way.
         let mut foundations: Map<&str, Vec<usize>> = Map::default();
         let mut current = None;
@@ -175,7 +178,7 @@ impl<'a> Run<'a> {
             .filter(|field| member.definition.format == Format::Object && !field.starts_with("labels"))
         {
             let finding = TEMPLATED.finding(format!("{} was not checked: it is marked unknown", inert(field)));
-            self.report(Finding { topic: Some(topic.name.clone()), ..finding }, member);
+            self.report(finding.about(topic.name.clone()), member);
         }
         let found = self.as_found.topic(&topic.name, &scope).filter(|_| is_named).map(|stored| stored.topic.clone());
         if let Some(earlier) = self.definer_of(&topic.name, &scope).filter(|_| is_named) {
@@ -190,20 +193,27 @@ impl<'a> Run<'a> {
         } else {
             self.cluster.decide_create(topic, &scope)
         };
+        let last_id = self.cluster.last_topic_id();
         self.carry_out(decision, member);
-        if is_named {
-            self.note_definer(topic, index);
+        match self.cluster.last_topic_id() {
+            // A backing topic that is made on the way comes first, so the newest is this one.
+            id if id != last_id && is_named => self.note_definer_of(id, index),
+            _ if is_named => self.note_definer(topic, index),
+            _ => {}
         }
     }
 
     fn note_definer(&mut self, topic: &Topic, index: usize) {
-        let Some(id) =
-            self.cluster.topic(&topic.name, &Scope::of(topic.v_cluster.clone())).map(|stored| stored.id as usize)
-        else {
-            return;
-        };
-        self.topic_definers.resize(self.topic_definers.len().max(id + 1), None);
-        if let Some(definer) = self.topic_definers.get_mut(id) {
+        if let Some(stored) = self.cluster.topic(&topic.name, &Scope::of(topic.v_cluster.clone())) {
+            self.note_definer_of(stored.id, index);
+        }
+    }
+
+    fn note_definer_of(&mut self, id: u32, index: usize) {
+        while self.topic_definers.len() <= id as usize {
+            self.topic_definers.push(None);
+        }
+        if let Some(definer) = self.topic_definers.get_mut(id as usize) {
             *definer = Some(index);
         }
     }

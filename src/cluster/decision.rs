@@ -136,7 +136,9 @@ impl Cluster {
 
     /// Applies the changes whatever the findings say, and returns those ungraded.
     pub fn force(&mut self, decision: Decision) -> Vec<Finding> {
-        decision.changes.into_iter().for_each(|change| self.apply(change));
+        for change in decision.changes {
+            self.apply(change);
+        }
         decision.findings
     }
 }

@@ -1,66 +1,79 @@
-//! Finds the names that differ from a given one only in letter case, or only in `.` against `_`.
+//! Names that differ only in letter case, or only in `.` against `_`.
 
 use crate::text::{Map, Text};
 
 type Fold = fn(u8) -> u8;
 const FOLDS: [Fold; 2] = [|byte| if byte == b'.' { b'_' } else { byte }, |byte| byte.to_ascii_lowercase()];
 
-/// The same for any two names that either fold makes equal.
-fn family(name: &str) -> u64 {
-    let mut hash = 0_u64;
-    for byte in name.as_bytes() {
-        let folded = if *byte == b'_' { b'.' } else { *byte | 0x20 };
-        hash = (hash ^ u64::from(folded)).wrapping_mul(0x0100_0000_01b3);
+/// A hash that is the same for any two names that either fold makes equal. It takes eight bytes at a time.
+pub fn family(name: &str) -> u32 {
+    const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+    let (words, rest) = name.as_bytes().as_chunks();
+    let mut last = 0;
+    for byte in rest {
+        last = last << 8 | u64::from(*byte);
     }
-    hash
+    let (mut hash, mut index) = (0_u64, 0);
+    while index <= words.len() {
+        let word = if let Some(word) = words.get(index) { u64::from_le_bytes(*word) } else { last };
+        // Setting one bit folds the case, and makes "_" the only byte that overflows seven bits when 1 is added.
+        let lowered = (word | (0x20 * EACH_BYTE)) & (0x7f * EACH_BYTE);
+        let underscores = ((lowered + EACH_BYTE) >> 7) & EACH_BYTE;
+        let folded = lowered ^ (underscores * u64::from(0x7f ^ b'.'));
+        hash = (hash ^ folded).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        hash ^= hash >> 32;
+        index += 1;
+    }
+    hash as u32
 }
 
 fn folded(name: &str, fold: Fold) -> Vec<u8> {
     name.bytes().map(fold).collect()
 }
 
-#[derive(Debug, Clone, Default)]
-pub struct Lookalikes {
-    /// Nearly every name is alone in its family, and then this is all there is. `None` marks a larger family.
-    families: Map<u64, Option<Text>>,
-    /// For each fold, the members of the larger families.
-    classes: [Map<Vec<u8>, Vec<Text>>; 2],
+/// Another name but for separators, and another but for case.
+pub type Likenesses<'a> = [Option<&'a Text>; 2];
+
+pub fn between<'a>(name: &str, other: &'a Text) -> Likenesses<'a> {
+    FOLDS.map(|fold| (&**other != name && folded(name, fold) == folded(other, fold)).then_some(other))
 }
 
-impl Lookalikes {
-    pub fn reserve(&mut self, names: usize) {
-        self.families.reserve(names);
-    }
+/// For each fold, the names that it makes equal. However many there are, one is found at once.
+#[derive(Debug, Clone, Default)]
+pub struct Lookalikes([Map<Vec<u8>, Vec<Text>>; 2]);
 
+impl Lookalikes {
     pub fn add(&mut self, name: &Text) {
-        let family = family(name);
-        let Some(earlier) = self.families.insert(family, Some(name.clone())) else { return };
-        self.families.insert(family, None);
-        for member in earlier.iter().chain([name]) {
-            for (classes, fold) in self.classes.iter_mut().zip(FOLDS) {
-                classes.entry(folded(member, fold)).or_default().push(member.clone());
-            }
+        for (classes, fold) in self.0.iter_mut().zip(FOLDS) {
+            classes.entry(folded(name, fold)).or_default().push(name.clone());
         }
     }
 
     pub fn remove(&mut self, name: &str) {
-        if let Some(Some(_)) = self.families.get(&family(name)) {
-            self.families.remove(&family(name));
-        }
-        for (classes, fold) in self.classes.iter_mut().zip(FOLDS).filter(|(classes, _)| !classes.is_empty()) {
+        for (classes, fold) in self.0.iter_mut().zip(FOLDS) {
             classes.get_mut(&folded(name, fold)).into_iter().for_each(|class| class.retain(|member| &**member != name));
         }
     }
 
-    /// Another name but for separators, and another but for case. `None` if not even the name itself can be there.
-    pub fn find(&self, name: &str) -> Option<[Option<&Text>; 2]> {
-        let only = self.families.get(&family(name))?;
+    pub fn find(&self, name: &str) -> Likenesses<'_> {
         let mut found = [None; 2];
-        for ((other, classes), fold) in found.iter_mut().zip(&self.classes).zip(FOLDS) {
-            let key = folded(name, fold);
-            let only = only.iter().filter(|only| folded(only, fold) == key);
-            *other = only.chain(classes.get(&key).into_iter().flatten()).find(|member| &***member != name);
+        for ((other, classes), fold) in found.iter_mut().zip(&self.0).zip(FOLDS) {
+            *other = classes.get(&folded(name, fold)).into_iter().flatten().find(|member| &***member != name);
         }
-        Some(found)
+        found
     }
+}
+
+#[test]
+fn lookalikes_are_of_one_family_and_others_seldom_are() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let mut families = crate::text::Set::default();
+    for length in 0..2_000 {
+        let name: String = (0..8 + length % 20).map(|_| random.choice(['a', 'b', 'X', 'Y', '0', '9', '.', '_', '-']).unwrap()).collect();
+        for other in [name.replace('.', "_"), name.replace('_', "."), name.to_ascii_uppercase()] {
+            assert_eq!(family(&name), family(&other), "{name} and {other}");
+        }
+        families.insert(family(&name));
+    }
+    assert!(families.len() > 1_990);
 }

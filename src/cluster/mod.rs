@@ -5,6 +5,7 @@
 
 mod change;
 mod decision;
+mod index;
 mod log;
 mod lookalikes;
 mod lookup;

@@ -60,9 +60,11 @@ impl Cluster {
             last_topic_id: self.topics.last_id,
             topics: self.all_topics().into_iter().map(Cow::Borrowed).collect(),
             streams: self.streams().into_iter().cloned().collect(),
-            virtual_clusters: Pairs(
-                self.virtual_clusters().into_iter().map(|(name, spec)| (name.clone(), spec.clone())).collect(),
-            ),
+            virtual_clusters: self
+                .virtual_clusters()
+                .into_iter()
+                .map(|(name, spec)| (name.clone(), spec.clone()))
+                .collect(),
             concentration_rules: rules
                 .map(|rule| SavedRule { rule: rule.clone(), has_warned: has_warned(rule) })
                 .collect(),
@@ -92,11 +94,11 @@ impl Cluster {
         let mut faults = Vec::new();
         saved.streams.iter().for_each(|own| stream::check_stream(own, &mut faults));
         if let Some(fault) = faults.pop() {
-            return Err(Error::new(fault.message));
+            return Err(fault.to_error());
         }
         cluster.topics.last_id = saved.last_topic_id;
         cluster.streams = saved.streams.into_iter().map(|stream| (stream.path.clone(), stream)).collect();
-        cluster.virtual_clusters = saved.virtual_clusters.0.into_iter().collect();
+        cluster.virtual_clusters = saved.virtual_clusters.as_slice().iter().cloned().collect();
         (cluster.acls, cluster.clients) = (saved.acls, saved.clients);
         for SavedRule { rule, has_warned } in saved.concentration_rules {
             let pattern =

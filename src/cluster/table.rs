@@ -1,7 +1,8 @@
 //! The topics of a cluster, physical and concentrated, indexed for the name rules.
 
-use super::{log::Log, lookalikes::Lookalikes};
+use super::{index::Index, log::Log};
 use crate::model::{Compatibility, Topic};
+use crate::order::Arrange;
 use crate::rules::naming::neighbours::Neighbours;
 use crate::text::{Map, Text};
 use serde::{Deserialize, Serialize};
@@ -64,9 +65,8 @@ fn concentrated_key(v_cluster: &str, name: &str) -> String {
 
 #[derive(Debug, Clone, Default)]
 pub struct Table {
-    /// Boxed, so that growing the map moves little.
-    by_key: Map<Text, Box<Stored>>,
-    lookalikes: Lookalikes,
+    /// Boxed, so that growing the index moves little.
+    by_key: Index<Box<Stored>>,
     /// How many concentrated topics each backing topic holds.
     guests: Map<Text, usize>,
     pub last_id: u32,
@@ -79,11 +79,10 @@ impl Table {
 
     pub fn reserve(&mut self, topics: usize) {
         self.by_key.reserve(topics);
-        self.lookalikes.reserve(topics);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&Text, &Stored)> {
-        self.by_key.iter().map(|(key, stored)| (key, &**stored))
+        self.by_key.entries().map(|(key, stored)| (key, &**stored))
     }
 
     pub fn get(&self, key: &str) -> Option<&Stored> {
@@ -119,9 +118,9 @@ impl Table {
 
     fn neighbours_of_key(&self, key: &str, prefix: &str) -> Neighbours {
         let as_seen = |other: &Text| other.strip_prefix(prefix).map_or_else(|| other.clone(), Text::from);
-        let Some([by_separators, by_case]) = self.lookalikes.find(key) else { return Neighbours::default() };
+        let Some([by_separators, by_case]) = self.by_key.likenesses(key) else { return Neighbours::default() };
         Neighbours {
-            is_taken: self.by_key.contains_key(key),
+            is_taken: self.by_key.get(key).is_some(),
             same_but_separators: by_separators.map(as_seen),
             same_but_case: by_case.map(as_seen),
         }
@@ -142,13 +141,12 @@ impl Table {
     pub fn oldest_first(&self, is_wanted: &dyn Fn(&Stored) -> bool) -> Vec<&Stored> {
         let mut topics: Vec<&Stored> =
             self.iter().map(|(_, stored)| stored).filter(|stored| is_wanted(stored)).collect();
-        topics.sort_unstable_by_key(|stored| stored.id);
+        topics.arrange_by_key(|stored| stored.id);
         topics
     }
 
     /// The key must be free.
     pub fn insert(&mut self, key: Text, stored: Box<Stored>) {
-        self.lookalikes.add(&key);
         if let Some(backing) = &stored.topic.physical_topic {
             *self.guests.entry(backing.clone()).or_default() += 1;
         }
@@ -157,7 +155,7 @@ impl Table {
 
     pub fn remove(&mut self, key: &str) -> Option<Box<Stored>> {
         let stored = self.by_key.remove(key)?;
-        self.lookalikes.remove(key);
+
         if let Some(count) = stored.topic.physical_topic.as_ref().and_then(|backing| self.guests.get_mut(backing)) {
             *count = count.saturating_sub(1);
         }

@@ -4,6 +4,7 @@ use super::{Cluster, Scope, Stored};
 use crate::context::{Effective, EffectiveValue};
 use crate::finding::Diagnostic;
 use crate::model::{Acl, Client, ConcentrationRule, PASSTHROUGH, Stream, Topic};
+use crate::order::Arrange;
 use crate::rules::concentration::matching::all_matches;
 use crate::text::Text;
 use crate::tree::Node;
@@ -50,6 +51,10 @@ pub struct PartitionState {
 }
 
 impl Cluster {
+    pub fn last_topic_id(&self) -> u32 {
+        self.topics.last_id
+    }
+
     pub fn topic_count(&self) -> usize {
         self.topics.len()
     }
@@ -74,7 +79,7 @@ impl Cluster {
             Some(Topic { name, v_cluster: v_cluster.cloned(), ..stored.topic.clone() })
         };
         let mut topics: Vec<Topic> = self.topics.iter().filter_map(visible).collect();
-        topics.sort_unstable_by(|left, right| left.name.cmp(&right.name));
+        topics.arrange_by(|left, right| left.name.cmp(&right.name));
         topics
     }
 
@@ -119,7 +124,7 @@ impl Cluster {
             Some(TopicMapping { v_cluster: topic.v_cluster.clone(), topic: topic.name.clone(), physical_topic })
         };
         let mut mappings: Vec<TopicMapping> = self.topics.iter().filter_map(|(_, stored)| mapping(stored)).collect();
-        mappings.sort_unstable();
+        mappings.arrange();
         mappings
     }
 
@@ -170,6 +175,6 @@ impl Cluster {
 
 fn sorted<'a>(names: impl Iterator<Item = &'a Text>) -> Vec<&'a str> {
     let mut names: Vec<&str> = names.map(|name| &**name).collect();
-    names.sort_unstable();
+    names.arrange();
     names
 }

@@ -78,7 +78,7 @@ fn on_stream(session: &Session) -> Result<(Decision, Vec<Row>)> {
             };
             stream.auto_create = changes.auto_create.unwrap_or(stream.auto_create);
             stream.default_partitions = changes.default_partitions.unwrap_or(stream.default_partitions);
-            changes.attributes.0.into_iter().for_each(|(name, value)| stream.attributes.set(name, value));
+            changes.attributes.iter().for_each(|(name, value)| stream.attributes.set(name.clone(), value.clone()));
             (cluster.decide_create_stream(&stream), Vec::new())
         }
         Action::EditStream => (cluster.decide_edit_stream(path, &changes), Vec::new()),
@@ -101,8 +101,9 @@ fn stream_changes(session: &Session) -> Result<StreamChanges> {
         default_partitions: session.number("defaultpartitions")?,
         ..StreamChanges::default()
     };
-    let mut keep =
-        |flag: &str, value: Option<Text>| changes.attributes.0.extend(value.map(|value| (flag.into(), value)));
+    let mut keep = |flag: &str, value: Option<Text>| {
+        value.into_iter().for_each(|value| changes.attributes.set(flag.into(), value))
+    };
     for flag in NUMBERS {
         keep(flag, session.at_least(flag, 0)?.map(|number| number.to_string().into()));
     }

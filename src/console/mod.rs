@@ -44,7 +44,7 @@ pub fn run(cluster: &mut Cluster, words: &[&str], input: Option<&[u8]>, scope: &
         _ => kafka::run(&mut session),
     });
     if let Err(error) = result {
-        session.reply.stderr += &format!("error: {}: {}\n", command.verb.name(), inert(&error.message));
+        session.reply.stderr += &format!("error: {}: {}\n", command.verb.name(), inert(error.message()));
         session.reply.exit_code = session::COULD_NOT_RUN;
     }
     session.reply

@@ -2,8 +2,9 @@
 
 use super::Context;
 use crate::model::{Cleanup, Topic};
+use crate::order::Arrange;
 use crate::target::{Effect, Key, Value};
-use crate::text::{Text, units};
+use crate::text::{Text, same, units};
 use serde::Serialize;
 use std::rc::Rc;
 use tsify::Tsify;
@@ -50,11 +51,14 @@ pub struct Effective<'a> {
 
 impl<'a> Effective<'a> {
     pub fn new(context: &'a Context, topic: &'a Topic) -> Self {
-        let overrides = topic.config.iter().map(|(name, text)| {
-            let key = context.key(name).map(|default| default.key);
-            Override { name, text, key, value: key.and_then(|key| key.kind.parse(text)) }
-        });
-        Self { context, topic, overrides: overrides.collect(), backing: None }
+        let mut overrides = Vec::with_capacity(topic.config.len());
+        for (name, text) in topic.config.as_slice() {
+            overrides.push(match context.key(name) {
+                Some(default) => Override { name, text, key: Some(default.key), value: default.key.kind.parse(text) },
+                None => Override { name, text, key: None, value: None },
+            });
+        }
+        Self { context, topic, overrides, backing: None }
     }
 
     pub fn inheriting(self, backing: Option<&'a Effective<'a>>) -> Self {
@@ -66,7 +70,7 @@ impl<'a> Effective<'a> {
     }
 
     pub fn own(&self, key: &str) -> Option<&Override<'a>> {
-        self.overrides.iter().find(|own| &**own.name == key)
+        self.overrides.iter().find(|own| same(own.name, key))
     }
 
     pub fn is_set(&self, key: &str) -> bool {
@@ -134,7 +138,7 @@ impl<'a> Effective<'a> {
     pub fn all(&self) -> Vec<EffectiveValue> {
         let listed = self.context.target.keys().filter(|key| key.effect == Effect::Stored).map(|key| key.name);
         let mut keys: Vec<&str> = listed.chain(self.overrides.iter().map(|own| &**own.name)).collect();
-        keys.sort_unstable();
+        keys.arrange();
         keys.dedup();
         let describe = |key: &str| {
             let (value, source) = self.text(key)?;

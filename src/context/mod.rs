@@ -2,12 +2,12 @@
 
 mod effective;
 
-pub use effective::{ConfigSource, Effective, EffectiveValue};
+pub use effective::{ConfigSource, Effective, EffectiveValue, Override};
 
 use crate::finding::Finding;
 use crate::settings::Settings;
 use crate::target::{Key, Target, Value};
-use crate::text::{Map, Text, glob_matches, pattern::MatchMode};
+use crate::text::{Text, glob_matches, pattern::MatchMode, same};
 
 /// How much may be taken for granted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,7 +39,8 @@ pub struct Context {
     pub brokers: Option<u32>,
     pub default_partitions: i64,
     pub default_replicas: i64,
-    defaults: Map<&'static str, KeyDefault>,
+    /// By the length of the key's name, which leaves a few to compare and is quicker than a hash.
+    defaults: Vec<Vec<KeyDefault>>,
 }
 
 impl Context {
@@ -54,13 +55,19 @@ impl Context {
             brokers,
             default_partitions: 1,
             default_replicas: 1,
-            defaults: Map::default(),
+            defaults: Vec::new(),
         };
         context.default_partitions =
             context.broker_number(&["num.partitions", "default_topic_partitions"]).unwrap_or(1);
         context.default_replicas =
             context.broker_number(&["default.replication.factor", "default_topic_replications"]).unwrap_or(1);
-        context.defaults = target.keys().map(|key| (key.name, context.default_of(key))).collect();
+        for key in target.keys() {
+            let (default, length) = (context.default_of(key), key.name.len());
+            context.defaults.resize_with(context.defaults.len().max(length + 1), Vec::new);
+            if let Some(alike) = context.defaults.get_mut(length) {
+                alike.push(default);
+            }
+        }
         context
     }
 
@@ -93,7 +100,7 @@ impl Context {
     }
 
     pub fn key(&self, name: &str) -> Option<&KeyDefault> {
-        self.defaults.get(name)
+        self.defaults.get(name.len())?.iter().find(|default| same(default.key.name, name))
     }
 
     pub fn is_extra_key(&self, name: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use super::notes::Notes;
 use crate::cluster::Cluster;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::finding::{FindingClass, Severity};
 use crate::model::{Acl, Client, ConcentrationRule, Stream, Topic};
 use crate::read::{Estate, Item};
@@ -73,7 +73,7 @@ impl Inventory {
     pub fn of_estate(estate: &Estate, settings: &Settings) -> Result<Self> {
         let findings = crate::check::reading_findings(estate, settings);
         if let Some(fault) = findings.iter().find(|finding| finding.severity == Severity::Error) {
-            let error = Error { message: fault.message.to_string(), span: fault.span };
+            let error = fault.to_error();
             return Err(error.located(&estate.sources).within("cannot export"));
         }
         let unread = findings.iter().filter(|own| own.rule.class == FindingClass::Unchecked && own.topic.is_none());

@@ -87,7 +87,7 @@ fn acl(yaml: &mut Writer, acl: &Acl) {
     yaml.text(
         NEXT,
         "operation",
-        serde_json::to_string(&acl.operation).ok().as_deref().map(|word| word.trim_matches('"')),
+        crate::json::to_text(&acl.operation).ok().as_deref().map(|word| word.trim_matches('"')),
     );
     yaml.raw(NEXT, "patternType", (acl.pattern_type == PatternType::Prefixed).then_some("prefixed"));
     yaml.raw(NEXT, "permission", (acl.permission == Permission::Deny).then_some("deny"));

@@ -6,6 +6,7 @@
 #![expect(dead_code, reason = "the plan file's types here only describe its shape")]
 
 use crate::model::{Acl, Client, ConcentrationRule, Pairs, Stream};
+use crate::order::Arrange;
 use crate::read::plan_file::{FORMAT_VERSION, SECTIONS, TOPIC_FIELDS};
 use crate::registry;
 use crate::settings::Settings;
@@ -149,8 +150,8 @@ fn the_plan_schema_has_the_fields_that_the_reader_takes() {
     for (described, read) in [(&schema, &SECTIONS[..]), (&schema["definitions"]["Topic"], &TOPIC_FIELDS[..])] {
         let mut described: Vec<&str> = described["properties"].as_object().unwrap().keys().map(|key| &**key).collect();
         let mut read = read.to_vec();
-        described.sort_unstable();
-        read.sort_unstable();
+        described.arrange();
+        read.arrange();
         assert_eq!(described, read);
     }
 }

@@ -74,24 +74,27 @@ pub struct Edit {
 impl Finding {
     pub fn into_diagnostic(self, sources: &Sources) -> Diagnostic {
         let range = self.name_range();
-        let words: Vec<&str> = self.suggestions.iter().map(|(_, text)| text.as_str()).collect();
+        let details = *self.0;
+        let words: Vec<&str> = details.suggestions.iter().map(|(_, text)| text.as_str()).collect();
         let edits =
-            self.edits.into_iter().filter_map(|(span, text)| Some(Edit { location: sources.locate(span)?, text }));
+            details.edits.into_iter().filter_map(|(span, text)| Some(Edit { location: sources.locate(span)?, text }));
         let edits: Vec<Edit> = edits.collect();
-        let related = self.related.into_iter();
+        let related = details.related.into_iter();
         Diagnostic {
-            rule: self.rule.id,
-            class: self.rule.class,
-            severity: self.severity,
-            message: self.message,
-            help: self.help,
-            topic: self.topic,
-            cluster: self.cluster,
-            v_cluster: self.v_cluster,
-            error: self.error.filter(|_| self.rule.class != FindingClass::Policy || self.severity == Severity::Error),
-            field: self.field.path(),
+            rule: details.rule.id,
+            class: details.rule.class,
+            severity: details.severity,
+            message: details.message,
+            help: details.help,
+            topic: details.topic,
+            cluster: details.cluster,
+            v_cluster: details.v_cluster,
+            error: details
+                .error
+                .filter(|_| details.rule.class != FindingClass::Policy || details.severity == Severity::Error),
+            field: details.field.path(),
             range,
-            location: self.span.and_then(|span| sources.locate(span)),
+            location: details.span.and_then(|span| sources.locate(span)),
             related: related
                 .filter_map(|(span, message)| Some(Related { message, location: sources.locate(span)? }))
                 .collect(),

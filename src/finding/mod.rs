@@ -6,15 +6,35 @@ mod rule;
 pub use diagnostic::{Diagnostic, Edit, Fix, Related, TextRange};
 pub use rule::{FindingClass, Grade, Rule, Severity};
 
+use crate::error::Error;
 use crate::model::{ErrorCode, Field};
 use crate::source::Span;
 use crate::text::Text;
-use std::{borrow::Cow, ops::Range};
+use std::borrow::Cow;
+use std::ops::{Deref, DerefMut, Range};
 
 pub type Message = Cow<'static, str>;
 
+/// Boxed, because rules pass findings from call to call, and every copy of one would be code to download.
 #[derive(Debug, Clone)]
-pub struct Finding {
+pub struct Finding(Box<Details>);
+
+impl Deref for Finding {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+impl DerefMut for Finding {
+    fn deref_mut(&mut self) -> &mut Details {
+        &mut self.0
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Details {
     pub rule: &'static Rule,
     pub severity: Severity,
     pub message: Message,
@@ -53,10 +73,14 @@ pub enum Involved {
 
 impl Rule {
     pub fn finding(&'static self, message: impl Into<Message>) -> Finding {
-        Finding {
+        self.finding_of(message.into())
+    }
+
+    fn finding_of(&'static self, message: Message) -> Finding {
+        Finding(Box::new(Details {
             rule: self,
             severity: self.severity,
-            message: message.into(),
+            message,
             help: None,
             error: (self.class == FindingClass::Policy).then_some(ErrorCode::PolicyViolation),
             topic: None,
@@ -72,16 +96,31 @@ impl Rule {
             involves: None,
             related: Vec::new(),
             once: None,
-        }
+        }))
     }
 
     /// A finding that makes an operation fail with `error`.
     pub fn refusal(&'static self, error: ErrorCode, message: impl Into<Message>) -> Finding {
-        Finding { error: Some(error), ..self.finding(message) }
+        self.finding(message).answering(error)
     }
 }
 
 impl Finding {
+    pub fn answering(mut self, error: ErrorCode) -> Self {
+        self.error = Some(error);
+        self
+    }
+
+    pub fn about(mut self, topic: Text) -> Self {
+        self.topic = Some(topic);
+        self
+    }
+
+    pub fn reworded(mut self, message: String) -> Self {
+        self.message = message.into();
+        self
+    }
+
     pub fn help(mut self, help: impl Into<Message>) -> Self {
         self.help = Some(help.into());
         self
@@ -117,7 +156,8 @@ impl Finding {
 
     /// Offers new text for the finding's own field, so call it after `on`.
     pub fn suggest(mut self, text: impl Into<String>) -> Self {
-        self.suggestions.push((self.field.clone(), text.into()));
+        let field = self.field.clone();
+        self.suggestions.push((field, text.into()));
         self
     }
 
@@ -141,6 +181,17 @@ impl Finding {
     pub fn once(mut self) -> Self {
         self.once = Some(self.message.clone());
         self
+    }
+
+    /// Shown once a cluster for each key, however its message varies.
+    pub fn once_for(mut self, key: String) -> Self {
+        self.once = Some(key.into());
+        self
+    }
+
+    /// For a fault that stops the whole run.
+    pub fn to_error(&self) -> Error {
+        Error::new(&*self.message).at(self.span.unwrap_or(Span::NOWHERE))
     }
 
     /// The error that an operation answers because of this finding.

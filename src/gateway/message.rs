@@ -42,7 +42,7 @@ pub type Answer<T = Response> = Result<T, Failure>;
 
 impl Response {
     pub(super) fn json(status: u16, body: &impl Serialize) -> Answer {
-        let body = render::json(body).map_err(|error| Failure::new(500, error.message))?;
+        let body = render::json(body).map_err(|error| Failure::new(500, error.message()))?;
         Ok(Self { status, headers: vec![("Content-Type", "application/json")], body, findings: Vec::new() })
     }
 
@@ -65,7 +65,7 @@ pub struct Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::new(400, error.message)
+        Self::new(400, error.message())
     }
 }
 

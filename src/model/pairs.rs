@@ -1,55 +1,90 @@
-use crate::text::Text;
+use crate::text::{Text, same};
 use crate::tree::AnyScalar;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 use std::marker::PhantomData;
+use std::rc::Rc;
 
-/// A small map that keeps the order in which its keys were written.
+/// A small map that keeps the order in which its keys were written. Copies share their pairs, so a topic's config
+/// is held once, however many clusters it is in.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Pairs<V>(pub Vec<(Text, V)>);
+pub struct Pairs<V>(Option<Rc<[(Text, V)]>>);
 
 /// Config values and labels travel as text.
 pub type Config = Pairs<Text>;
 
 impl<V> Pairs<V> {
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[(Text, V)] {
+        if let Some(pairs) = &self.0 { pairs } else { &[] }
+    }
+
     pub fn get(&self, key: &str) -> Option<&V> {
-        self.0.iter().find(|(own, _)| &**own == key).map(|(_, value)| value)
-    }
-
-    pub fn set(&mut self, key: Text, value: V) {
-        match self.0.iter_mut().find(|(own, _)| *own == key) {
-            Some((_, own)) => *own = value,
-            None => self.0.push((key, value)),
+        for (own, value) in self.as_slice() {
+            if same(own, key) {
+                return Some(value);
+            }
         }
-    }
-
-    pub fn remove(&mut self, key: &str) -> Option<V> {
-        let index = self.0.iter().position(|(own, _)| &**own == key)?;
-        Some(self.0.remove(index).1)
+        None
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&Text, &V)> {
-        self.0.iter().map(|(key, value)| (key, value))
+        self.as_slice().iter().map(|(key, value)| (key, value))
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.as_slice().len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.0.is_none()
+    }
+}
+
+impl<V: Clone> Pairs<V> {
+    pub fn set(&mut self, key: Text, value: V) {
+        let mut pairs = self.as_slice().to_vec();
+        match pairs.iter_mut().find(|(own, _)| *own == key) {
+            Some((_, own)) => *own = value,
+            None => pairs.push((key, value)),
+        }
+        *self = pairs.into();
+    }
+
+    pub fn remove(&mut self, key: &str) -> Option<V> {
+        let value = self.get(key)?.clone();
+        self.retain(&|own, _| own != key);
+        Some(value)
+    }
+
+    pub fn retain(&mut self, keeps: &dyn Fn(&str, &V) -> bool) {
+        if !self.iter().all(|(key, value)| keeps(key, value)) {
+            *self = self.as_slice().iter().filter(|(key, value)| keeps(key, value)).cloned().collect();
+        }
+    }
+}
+
+impl<V> From<Vec<(Text, V)>> for Pairs<V> {
+    fn from(pairs: Vec<(Text, V)>) -> Self {
+        Self(if pairs.is_empty() { None } else { Some(pairs.into()) })
+    }
+}
+
+impl<V> FromIterator<(Text, V)> for Pairs<V> {
+    fn from_iter<I: IntoIterator<Item = (Text, V)>>(pairs: I) -> Self {
+        Vec::from_iter(pairs).into()
     }
 }
 
 impl From<Pairs<AnyScalar>> for Config {
     fn from(pairs: Pairs<AnyScalar>) -> Self {
-        Self(pairs.0.into_iter().map(|(key, value)| (key, value.0)).collect())
+        pairs.iter().map(|(key, value)| (key.clone(), value.0.clone())).collect()
     }
 }
 
 impl<V> Default for Pairs<V> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self(None)
     }
 }
 
@@ -72,7 +107,7 @@ impl<'de, V: Deserialize<'de>> Deserialize<'de> for Pairs<V> {
                 while let Some(pair) = map.next_entry()? {
                     pairs.push(pair);
                 }
-                Ok(Pairs(pairs))
+                Ok(pairs.into())
             }
         }
         deserializer.deserialize_map(InOrder(PhantomData))

@@ -53,12 +53,18 @@ impl Topic {
     }
 
     /// Whether a template or a variable hides the field.
+    #[inline(always)]
     pub fn hides(&self, field: &str) -> bool {
+        !self.unknown.is_empty() && self.lists_as_unknown(field)
+    }
+
+    fn lists_as_unknown(&self, field: &str) -> bool {
         self.unknown.iter().any(|unknown| &**unknown == field)
     }
 
     pub fn hides_config(&self, key: &str) -> bool {
-        self.unknown.iter().any(|unknown| &**unknown == "config" || unknown.strip_prefix("config.") == Some(key))
+        !self.unknown.is_empty()
+            && self.unknown.iter().any(|unknown| &**unknown == "config" || unknown.strip_prefix("config.") == Some(key))
     }
 }
 
@@ -106,14 +112,14 @@ impl From<TopicInput> for Topic {
 }
 
 fn split_nulls(pairs: Pairs<Option<AnyScalar>>) -> (Config, Vec<Text>) {
-    let (mut config, mut null_keys) = (Config::default(), Vec::new());
-    for (key, value) in pairs.0 {
+    let (mut config, mut null_keys) = (Vec::new(), Vec::new());
+    for (key, value) in pairs.iter() {
         match value {
-            Some(value) => config.0.push((key, value.0)),
-            None => null_keys.push(key),
+            Some(value) => config.push((key.clone(), value.0.clone())),
+            None => null_keys.push(key.clone()),
         }
     }
-    (config, null_keys)
+    (config.into(), null_keys)
 }
 
 /// One atomic change to a topic's config. `append` and `subtract` are for keys that hold lists.

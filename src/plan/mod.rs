@@ -20,7 +20,8 @@ use crate::check::{self, Report, report};
 use crate::cluster::ops::{add_partitions, update_topic};
 use crate::error::Result;
 use crate::finding::{Finding, Rule};
-use crate::read::Estate;
+use crate::order::Arrange;
+use crate::read::{Definition, Estate};
 use crate::settings::Settings;
 use crate::source::{Span, path};
 use crate::text::{Set, Text};
@@ -63,7 +64,9 @@ pub struct Base {
 }
 
 impl Base {
-    pub fn new(estate: Estate) -> Self {
+    pub fn new(mut estate: Estate) -> Self {
+        // What is said of the earlier version is said of a definition as a whole.
+        estate.definitions.iter_mut().for_each(Definition::forget_fields);
         let path_of = |span: Span| Some(estate.sources.get(span.file)?.project_path.clone());
         let defining_paths = estate.definitions.iter().filter_map(|definition| path_of(definition.span)).collect();
         Self { estate, defining_paths }
@@ -87,7 +90,7 @@ pub fn plan(base: &Base, estate: &Estate, settings: &Settings, options: &PlanOpt
     planner.run();
     let other_changes = others::compare(&mut planner);
     let Planner { mut changes, findings, earlier_findings, unchanged, .. } = planner;
-    changes.sort_by_key(|change| !change.destructive);
+    changes.arrange_by_key(|change| !change.destructive);
 
     let said = findings.iter().map(|finding| (finding.rule.id, &finding.topic)).collect();
     verdicts.findings.retain(|finding| !is_said_better(finding, &said) && !is_emptied_file(finding, base, &after));

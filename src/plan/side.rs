@@ -43,7 +43,7 @@ pub struct Entry<'a> {
 impl<'a> Side<'a> {
     pub fn new(estate: &'a Estate, settings: &Settings, now: i64) -> Result<Self> {
         let groups = groups(estate, settings)?;
-        let mut entries = Vec::new();
+        let mut entries = Vec::with_capacity(estate.definitions.len());
         for group in &groups {
             let context = Rc::new(group.context.clone());
             let definitions = || group.members.iter().map(|member| member.definition);

@@ -5,7 +5,8 @@ use crate::settings::ClusterFacts;
 use crate::source::Span;
 use crate::target::{NEWEST_REDPANDA, Target};
 use crate::text::Text;
-use crate::tree::Node;
+use crate::tree::{Entry, Node, Value};
+use std::rc::Rc;
 
 /// The tool whose file a definition is in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -97,7 +98,10 @@ pub struct Definition {
     pub format: Format,
     /// Where a finding about the whole points: usually the name.
     pub span: Span,
-    pub fields: Vec<(Field, Span)>,
+    pub(super) fields: Vec<(Field, Span)>,
+    /// The maps as they were written, for the places of their keys and values.
+    pub(super) config: Option<Rc<[Entry]>>,
+    pub(super) labels: Option<Rc<[Entry]>>,
     /// The cluster that the file declares.
     pub cluster: Option<Text>,
     /// One cluster name in two namespaces is two clusters.
@@ -117,6 +121,8 @@ impl Definition {
             format,
             span,
             fields: Vec::new(),
+            config: None,
+            labels: None,
             cluster: None,
             namespace: None,
             address: None,
@@ -135,7 +141,23 @@ impl Definition {
     }
 
     pub fn span_of(&self, field: &Field) -> Option<Span> {
-        self.fields.iter().find(|(own, _)| own == field).and_then(|(_, span)| span.known())
+        fn find<'a>(map: &'a Option<Rc<[Entry]>>, key: &Text) -> Option<&'a Entry> {
+            map.as_ref()?.iter().find(|entry| entry.key == *key)
+        }
+        let span = match field {
+            Field::ConfigKey(key) => find(&self.config, key)?.key_span,
+            Field::ConfigValue(key) => {
+                find(&self.config, key).filter(|entry| !matches!(entry.value.value, Value::Null))?.value.span
+            }
+            Field::Label(key) => find(&self.labels, key)?.value.span,
+            _ => self.fields.iter().find(|(own, _)| own == field)?.1,
+        };
+        span.known()
+    }
+
+    /// Frees the places of its fields, which take more memory than the rest of it.
+    pub fn forget_fields(&mut self) {
+        (self.fields, self.config, self.labels) = (Vec::new(), None, None);
     }
 
     /// Records where a field is, if it is there.

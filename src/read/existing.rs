@@ -66,7 +66,7 @@ fn from_file(path: &str, text: &str) -> Result<Existing> {
     let is_fatal =
         |finding: &&crate::finding::Finding| finding.severity == Severity::Error || estate.definitions.is_empty();
     if let Some(finding) = estate.findings.iter().find(is_fatal) {
-        return Err(Error { message: finding.message.to_string(), span: finding.span }.located(&estate.sources));
+        return Err(finding.to_error().located(&estate.sources));
     }
     let mut existing = Existing::default();
     for definition in estate.definitions {

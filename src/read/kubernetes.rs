@@ -56,7 +56,7 @@ fn check_name(node: &Node, name_field: &str, has_own_name: bool, output: &mut Ou
     let Some(name) = node.text().filter(|name| name.len() > LONGEST_NAME || !name.split('.').all(is_part)) else {
         return;
     };
-    let legal = legal_name(&name.to_lowercase().replace('_', "-"), LONGEST_NAME);
+    let legal = legal_name(&name.to_ascii_lowercase().replace('_', "-"), LONGEST_NAME);
     let legal = legal.trim_start_matches(['-', '.']).replace(".-", ".");
     let is_topic_name = !has_own_name && name.chars().all(crate::rules::naming::broker::is_legal);
     let keep = if is_topic_name && !name_field.is_empty() {

@@ -3,7 +3,9 @@
 //! libyaml and SnakeYAML let a bracketed or quoted value go on at any indentation, so a closing brace under its own
 //! key is everywhere. Our parser is strict, so such values are put on one line first, which moves no byte.
 
+use crate::error::{Error, Result};
 use crate::source::FileId;
+use crate::tree::Node;
 use crate::tree::yaml::{self, Parsed, Problem};
 
 pub fn parse(file: FileId, text: &str) -> Parsed {
@@ -16,6 +18,19 @@ pub fn parse(file: FileId, text: &str) -> Parsed {
     let lenient = yaml::parse(file, &join_surrogates(&join_continued_lines(text)));
     let first_fault = |parsed: &Parsed| parsed.problems.first().map_or(u32::MAX, |problem| problem.span.start);
     if first_fault(&lenient) > first_fault(&strict) { lenient } else { strict }
+}
+
+/// A file that topicwise itself wrote, as one JSON value.
+pub fn parse_one(text: &str) -> Result<Node> {
+    let mut parsed = parse(0, text);
+    match (parsed.problems.first(), parsed.documents.pop()) {
+        (None, Some(document)) if parsed.documents.is_empty() => Ok(document),
+        (Some(problem), _) => {
+            let line = text.bytes().take(problem.span.start as usize).filter(|byte| *byte == b'\n').count() + 1;
+            Err(Error::new(format!("line {line} is not valid JSON: {}", problem.message)))
+        }
+        _ => Err(Error::new("it does not hold one JSON value")),
+    }
 }
 
 /// JSON escapes an emoji as two halves, and YAML as one. An escaped line break makes up the two bytes between them.

@@ -11,7 +11,7 @@ mod julieops;
 mod kafka_gitops;
 pub mod kubernetes;
 mod kustomize;
-mod lenient;
+pub mod lenient;
 mod listing;
 mod nais;
 mod neighbours;
@@ -129,14 +129,14 @@ impl Estate {
         Ok(Self { sources, definitions, findings, moves, files, passed_over })
     }
 
-    /// Topics that a program passes.
-    pub fn of_topics(topics: Vec<Topic>) -> Result<Self> {
-        let define = |topic: Topic| Definition {
-            cluster: topic.cluster.clone(),
-            ..Definition::new(Item::Topic(topic), Format::Object, Span::NOWHERE)
-        };
-        let definitions: Vec<Definition> = topics.into_iter().map(define).collect();
-        check_count(&definitions)?;
+    /// So many topics that a program passes, one at each call of `next`.
+    pub fn of_topics(count: usize, next: &mut dyn FnMut() -> Option<Topic>) -> Result<Self> {
+        check_topic_count(count)?;
+        let mut definitions = Vec::with_capacity(count);
+        while let Some(topic) = next() {
+            let cluster = topic.cluster.clone();
+            definitions.push_mut(Definition::new(Item::Topic(topic), Format::Object, Span::NOWHERE)).cluster = cluster;
+        }
         Ok(Self { definitions, ..Self::default() })
     }
 
@@ -175,7 +175,14 @@ fn read_file(
 }
 
 fn check_count(definitions: &[Definition]) -> Result<()> {
-    if definitions.len() > limits::TOPICS && definitions.iter().filter_map(Definition::topic).count() > limits::TOPICS {
+    if definitions.len() <= limits::TOPICS {
+        return Ok(());
+    }
+    check_topic_count(definitions.iter().filter_map(Definition::topic).count())
+}
+
+pub fn check_topic_count(count: usize) -> Result<()> {
+    if count > limits::TOPICS {
         return Err(Error::new(format!("the input is past the limit of {} topics", limits::TOPICS)));
     }
     Ok(())

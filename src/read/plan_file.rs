@@ -73,12 +73,10 @@ pub fn read(document: &Node, output: &mut Output) {
         .findings
         .extend(problems::unknown_fields(&INVALID_FIELD, document, &SECTIONS).filter(|finding| !is_extension(finding)));
     // One more than the limit is enough for the run to be refused.
-    for item in problems::list("topics", field(document, &["topics"]), &mut output.findings)
-        .iter()
-        .take(crate::limits::TOPICS + 1)
-    {
-        read_topic(item, Format::PlanFile, output);
-    }
+    let topics = problems::list("topics", field(document, &["topics"]), &mut output.findings);
+    let topics = topics.get(..=crate::limits::TOPICS).unwrap_or(topics);
+    output.definitions.reserve(topics.len());
+    topics.iter().for_each(|item| read_topic(item, Format::PlanFile, output));
     let readers: [(&str, ItemReader); 5] = [
         ("streams", stream),
         ("virtualClusters", named_cluster),

@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::finding::{Finding, Rule};
-use crate::source::Span;
+
 use crate::text::{alternatives, nearest, quoted};
 use crate::tree::yaml::{Problem, ProblemKind};
 use crate::tree::{Entry, Node, Value};
@@ -49,7 +49,7 @@ pub fn of_yaml(problem: Problem) -> Finding {
 
 /// For what `Node::parse` refused.
 pub fn of_error(error: Error) -> Finding {
-    INVALID_FIELD.finding(error.message).at(error.span.unwrap_or(Span::NOWHERE))
+    INVALID_FIELD.finding(error.to_string()).at(error.span())
 }
 
 pub fn wrong_type(field: &str, expected: &str, node: &Node) -> Finding {
@@ -73,16 +73,17 @@ pub fn hidden(field: &str, node: &Node) -> Finding {
 pub fn unknown_fields<'a>(rule: &'static Rule, map: &'a Node, known: &'a [&str]) -> impl Iterator<Item = Finding> + 'a {
     let is_unknown = |entry: &&Entry| !known.contains(&&*entry.key) && &*entry.key != super::nodes::HIDDEN_KEY;
     map.entries().iter().filter(is_unknown).map(move |entry| {
-        let finding = rule.finding(format!("there is no field {} here", quoted(&entry.key))).at(entry.key_span);
+        let mut finding = rule.finding(format!("there is no field {} here", quoted(&entry.key))).at(entry.key_span);
         // Each format has its own word for these, and people mix them up.
-        let stem = ["replica", "partition", "config"].into_iter().find(|stem| entry.key.to_lowercase().contains(stem));
+        let stem =
+            ["replica", "partition", "config"].into_iter().find(|stem| entry.key.to_ascii_lowercase().contains(stem));
         let namesake =
-            || known.iter().copied().find(|field| stem.is_some_and(|stem| field.to_lowercase().contains(stem)));
+            || known.iter().copied().find(|field| stem.is_some_and(|stem| field.to_ascii_lowercase().contains(stem)));
         match nearest(&entry.key, known.iter().copied()).or_else(namesake).filter(|field| map.entry(field).is_none()) {
-            Some(field) => Finding {
-                edits: vec![(entry.key_span, field.into())],
-                ..finding.help(format!("did you mean {field}?")).suggest(field)
-            },
+            Some(field) => {
+                finding.edits.push((entry.key_span, field.into()));
+                finding.help(format!("did you mean {field}?")).suggest(field)
+            }
             None => finding.help(format!("expected {}", alternatives(known))),
         }
     })

@@ -28,13 +28,15 @@ pub fn read(resource: &Node, neighbours: &Neighbours, overlays: &Overlays, outpu
 fn read_config(resource: &Node, facts: &mut ClusterFacts) {
     let config = field(resource, &["spec", "kafka", "config"]);
     facts.is_complete = config.is_none_or(Node::is_map);
+    let mut settings = Vec::new();
     for entry in config.map_or(&[][..], Node::entries) {
         match CONVERSION.text(&entry.value).filter(|_| !CONVERSION.is_hidden(&entry.value) && &*entry.key != HIDDEN_KEY)
         {
-            Some(text) => facts.broker_config.0.push((entry.key.clone(), text)),
+            Some(text) => settings.push((entry.key.clone(), text)),
             None => facts.is_complete = false,
         }
     }
+    facts.broker_config = settings.into();
     match field(resource, &["spec", "kafka", "tieredStorage"]) {
         Some(storage) if storage.text_at(&["type"]).is_none() => facts.is_complete = false,
         Some(_) => facts.broker_config.set("remote.log.storage.system.enable".into(), "true".into()),

@@ -3,7 +3,7 @@
 use super::nodes::HIDDEN_KEY;
 use super::{Definition, Format, Item, Output, problems};
 use crate::limits;
-use crate::model::{Field, Pairs, Topic};
+use crate::model::{Field, Topic};
 use crate::text::{Text, units};
 use crate::tree::scalar::{Dialect, Scalar, resolve};
 use crate::tree::{Node, Value};
@@ -101,7 +101,7 @@ impl<'a> TopicFields<'a> {
     /// A field that is hidden or malformed is reported and marked unknown, so the rest is still judged.
     pub fn read(&self, format: Format, conversion: Conversion, output: &mut Output) -> Definition {
         let first_finding = output.findings.len();
-        let spans = Vec::with_capacity(3 + 2 * self.config.map_or(0, |config| config.entries().len()));
+        let spans = Vec::with_capacity(3);
         let mut draft = Draft { topic: Topic::default(), spans, conversion, output };
         if let Some(name) = draft.field(Field::Name, self.name, "a string", |node| node.text().cloned()) {
             draft.topic.name = name;
@@ -119,7 +119,8 @@ impl<'a> TopicFields<'a> {
         for finding in output.findings.iter_mut().skip(first_finding).filter(|_| !topic.hides("name")) {
             finding.topic = Some(topic.name.clone());
         }
-        Definition { fields: spans, ..Definition::new(Item::Topic(topic), format, self.name.span) }
+        let [config, labels] = [self.config, self.labels].map(|map| map?.shared_entries());
+        Definition { fields: spans, config, labels, ..Definition::new(Item::Topic(topic), format, self.name.span) }
     }
 }
 
@@ -140,7 +141,9 @@ impl Draft<'_> {
             self.output.findings.push(finding.on(field.clone()));
             self.topic.unknown.push(path.into());
         }
-        self.spans.push((field, node.span));
+        if !matches!(field, Field::ConfigValue(_)) {
+            self.spans.push((field, node.span));
+        }
         value
     }
 
@@ -168,7 +171,7 @@ impl Draft<'_> {
             return self.topic.unknown.push("config".into());
         }
         let conversion = self.conversion;
-        self.topic.config.0.reserve_exact(config.entries().len());
+        let mut pairs = Vec::with_capacity(config.entries().len());
         for entry in config.entries() {
             let key = &entry.key;
             if &**key == HIDDEN_KEY || (conversion.has_variables && key.contains("${")) {
@@ -176,7 +179,7 @@ impl Draft<'_> {
                 self.topic.unknown.push("config".into());
                 continue;
             }
-            self.spans.push((Field::ConfigKey(key.clone()), entry.key_span));
+
             if matches!(entry.value.value, Value::Null) {
                 self.topic.null_keys.extend(conversion.sends_nulls.then(|| key.clone()));
                 continue;
@@ -186,9 +189,10 @@ impl Draft<'_> {
                 self.field(field, &entry.value, "a string, a number or a boolean", |node| conversion.text(node))
             {
                 let expanded = if conversion.expands_units { units::expand(key, &text) } else { None };
-                self.topic.config.0.push((key.clone(), expanded.map_or(text, Text::from)));
+                pairs.push((key.clone(), expanded.map_or(text, Text::from)));
             }
         }
+        self.topic.config = pairs.into();
     }
 
     /// Only policy reads labels, so one that is hidden is marked without a finding.
@@ -200,13 +204,12 @@ impl Draft<'_> {
         }
         let mut pairs = Vec::new();
         for entry in labels.entries().iter().filter(|entry| &*entry.key != HIDDEN_KEY) {
-            self.spans.push((Field::Label(entry.key.clone()), entry.value.span));
             match entry.value.text().filter(|_| !self.conversion.is_hidden(&entry.value)) {
                 Some(text) => pairs.push((entry.key.clone(), text.clone())),
                 None if matches!(entry.value.value, Value::Null) => {}
                 None => self.topic.unknown.push(format!("labels.{}", entry.key).into()),
             }
         }
-        self.topic.labels = Pairs(pairs);
+        self.topic.labels = pairs.into();
     }
 }

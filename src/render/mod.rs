@@ -1,6 +1,7 @@
 //! Reports as people and CI systems read them.
 
 pub mod advice;
+mod excerpt;
 mod github;
 mod junit;
 mod markdown;
@@ -12,7 +13,7 @@ pub mod table;
 pub mod text;
 
 use crate::check::Report;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::finding::Diagnostic;
 use crate::plan::Plan;
 use crate::source::Sources;
@@ -72,14 +73,15 @@ fn with_help(diagnostic: &Diagnostic) -> String {
 
 /// JSON for a terminal or a file. It escapes the control characters that JSON itself lets through.
 pub fn json(value: &impl Serialize) -> Result<String> {
-    let text = serde_json::to_string(value).map_err(|error| Error::new(error.to_string()))?;
+    let text = crate::json::to_text(value)?;
+    Ok(without_controls(text))
+}
+
+fn without_controls(text: String) -> String {
     let is_control = |c: char| matches!(c, '\u{7f}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !text.contains(is_control) {
-        return Ok(text + "\n");
+        return text + "\n";
     }
-    Ok(text
-        .chars()
-        .map(|c| if is_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() })
-        .collect::<String>()
-        + "\n")
+    text.chars().map(|c| if is_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect::<String>()
+        + "\n"
 }

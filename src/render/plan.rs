@@ -1,7 +1,8 @@
 //! A plan for a terminal.
 
+use super::excerpt::{color_of, painted};
 use super::{github, text};
-use crate::finding::{Diagnostic, Severity};
+use crate::finding::Diagnostic;
 use crate::plan::{Action, Change, Plan, allow_flag};
 use crate::source::Sources;
 use crate::text::{Set, counted, inert};
@@ -45,10 +46,6 @@ pub fn subject(change: &Change) -> String {
     if within.is_empty() { change.topic.to_string() } else { format!("{} (in {})", change.topic, within.join("/")) }
 }
 
-fn painted(text: &str, code: &str, color: bool) -> String {
-    if color { format!("\x1b[1;{code}m{text}\x1b[0m") } else { text.into() }
-}
-
 fn verb(action: Action, color: bool) -> String {
     let (sign, code) = match action {
         Action::Create => ('+', "32"),
@@ -80,11 +77,7 @@ fn details(change: &Change, color: bool) -> String {
     let differences = change.differences.iter().map(|difference| format!("    | {}\n", inert(&difference.text)));
     let effects = change.effects.iter().zip(&change.grades).map(|(effect, grade)| {
         let label = grade.map_or("note".into(), |(severity, rule)| {
-            painted(
-                &format!("{}[{rule}]", severity.name()),
-                if severity == Severity::Error { "31" } else { "33" },
-                color,
-            )
+            painted(&format!("{}[{rule}]", severity.name()), color_of(severity), color)
         });
         format!("    {label}: {}\n", inert(effect))
     });

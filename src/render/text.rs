@@ -1,20 +1,17 @@
 //! Findings for a terminal: the source line, an underline, who objects, and what to do.
 
+use super::excerpt::{Excerpt, painted};
 use super::{portability, reference::meaning, table::table};
 use crate::check::{Report, groups::TargetSource};
 use crate::cluster::ops::clients::{ClientRole, ReferenceFate};
 use crate::finding::{Diagnostic, FindingClass, Severity};
-use crate::source::{Location, Sources};
+use crate::source::Sources;
 use crate::text::{Map, counted, inert, quoted};
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use std::ops::Range;
 
 /// Past this many different findings of one rule, the rest take a line each.
 const EXCERPTS_PER_RULE: usize = 20;
 /// Places listed for a finding that repeats word for word.
 const REPEATS_LISTED: usize = 10;
-/// Bytes of a long line shown on each side of a finding.
-const CONTEXT_BYTES: usize = 200;
 
 pub fn report(report: &Report, sources: &Sources, color: bool) -> String {
     [
@@ -40,15 +37,15 @@ pub fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources, color: bool) -
             None => groups.push((diagnostic, Vec::new())),
         }
     }
-    let renderer = if color { Renderer::styled() } else { Renderer::plain() };
+
     let mut shown = Map::<&str, usize>::default();
     let (mut full, mut brief) = (String::new(), String::new());
     for (first, repeats) in groups {
         let count = shown.entry(first.rule).or_default();
         *count += 1;
         if *count <= EXCERPTS_PER_RULE {
-            full += &excerpt(first, &repeats, sources, &renderer);
-            full += "\n\n";
+            full += &excerpt(first, &repeats, sources, color);
+            full += "\n";
         } else {
             brief.extend([first].into_iter().chain(repeats).map(one_line));
         }
@@ -73,44 +70,27 @@ pub fn one_line(diagnostic: &Diagnostic) -> String {
     )
 }
 
-fn excerpt(diagnostic: &Diagnostic, repeats: &[&Diagnostic], sources: &Sources, renderer: &Renderer) -> String {
-    let level = match diagnostic.severity {
-        Severity::Error => Level::ERROR,
-        Severity::Warning => Level::WARNING,
-        Severity::Note => Level::NOTE,
-    };
-    let mut group = Group::with_title(level.primary_title(inert(&diagnostic.message)).id(diagnostic.rule));
+fn excerpt(diagnostic: &Diagnostic, repeats: &[&Diagnostic], sources: &Sources, color: bool) -> String {
     let label = match diagnostic.topic.as_deref().filter(|_| diagnostic.field.as_deref() != Some("name")) {
         Some(topic) => format!("topic {}", quoted(topic)),
         None => String::new(),
     };
-    let primary = diagnostic.location.iter().map(|place| (place, AnnotationKind::Primary, &*label));
-    let related =
-        diagnostic.related.iter().map(|related| (&related.location, AnnotationKind::Context, &*related.message));
-    for (place, kind, label) in primary.chain(related) {
-        let (line, range, is_cut) = source_line(place, sources);
-        let snippet = Snippet::source(line).line_start(place.line as usize);
-        let snippet = snippet.annotation(kind.span(range.clone()).label(Some(label).filter(|label| !label.is_empty())));
-        let origin = Origin::path(inert(&place.file)).line(place.line as usize).char_column(place.column as usize);
-        group = match (is_cut, place.span.range().is_empty()) {
-            (_, true) => group.element(origin),
-            (true, _) => group.element(origin).element(snippet),
-            (false, _) => group.element(snippet.path(inert(&place.file))),
-        };
-    }
-    group = group.element(Level::NOTE.with_name(diagnostic.class.name()).message(verdict(diagnostic)));
+    let primary = diagnostic.location.iter().map(|place| (place, &*label));
+    let places =
+        primary.chain(diagnostic.related.iter().map(|related| (&related.location, &*related.message))).collect();
+    let mut notes = vec![(diagnostic.class.name(), verdict(diagnostic))];
     if let Some(help) = &diagnostic.help {
-        group = group.element(Level::HELP.message(inert(help)));
+        notes.push(("help", inert(help).into()));
     }
     if !repeats.is_empty() {
-        let mut places: Vec<String> = repeats.iter().take(REPEATS_LISTED).map(|repeat| position(repeat)).collect();
-        places.extend(
-            (repeats.len() > REPEATS_LISTED)
-                .then(|| format!("and {} more; --format json lists them all", repeats.len() - REPEATS_LISTED)),
-        );
-        group = group.element(Level::NOTE.with_name("also").message(places.join("\n")));
+        let mut others: Vec<String> = repeats.iter().take(REPEATS_LISTED).map(|repeat| position(repeat)).collect();
+        if repeats.len() > REPEATS_LISTED {
+            others.push(format!("and {} more; --format json lists them all", repeats.len() - REPEATS_LISTED));
+        }
+        notes.push(("also", others.join("\n")));
     }
-    renderer.render(&[group])
+    let Diagnostic { severity, rule, message, .. } = diagnostic;
+    Excerpt { severity: *severity, rule, message, places, notes }.render(sources, color)
 }
 
 fn verdict(diagnostic: &Diagnostic) -> String {
@@ -124,26 +104,6 @@ fn verdict(diagnostic: &Diagnostic) -> String {
         verdict += &format!(" (on {})", diagnostic.targets.join(", "));
     }
     verdict
-}
-
-/// The first line of a place, made safe to print; the bytes to underline; and whether columns have moved.
-fn source_line(place: &Location, sources: &Sources) -> (String, Range<usize>, bool) {
-    let Some(source) = sources.get(place.span.file) else { return (String::new(), 0..0, true) };
-    let (text, span) = (&source.text, place.span.range());
-    let line = source.line_at(span.start);
-    let start = span.start.min(line.end);
-    let end = text.floor_char_boundary(span.end.min(line.end).min(start + CONTEXT_BYTES));
-    let first = text.ceil_char_boundary(start.saturating_sub(CONTEXT_BYTES).max(line.start));
-    let last = text.floor_char_boundary((end + CONTEXT_BYTES).min(line.end));
-    let safe = |range: Range<usize>| -> String {
-        let shown = |c: char| {
-            if c == '\t' || inert(c.encode_utf8(&mut [0; 4])).chars().eq([c]) { c } else { char::REPLACEMENT_CHARACTER }
-        };
-        text.get(range).unwrap_or_default().chars().map(shown).collect()
-    };
-    let (before, inside, after) = (safe(first..start), safe(start..end), safe(end..last));
-    let underlined = before.len()..before.len() + inside.len();
-    (before + &inside + &after, underlined, first > line.start)
 }
 
 fn clients(report: &Report) -> String {
@@ -183,14 +143,9 @@ pub fn summary(report: &Report, color: bool) -> String {
     let mut counts = vec![if summary.errors == 0 { "no errors".into() } else { counted(summary.errors, "error") }];
     counts.extend((summary.warnings > 0).then(|| counted(summary.warnings, "warning")));
     counts.extend((summary.unchecked > 0).then(|| format!("{} unchecked", summary.unchecked)));
-    let (paint, reset) = match (color, report.ok) {
-        (false, _) => ("", ""),
-        (true, true) => ("\x1b[1;32m", "\x1b[0m"),
-        (true, false) => ("\x1b[1;31m", "\x1b[0m"),
-    };
+    let counts = painted(&counts.join(", "), if report.ok { "32" } else { "31" }, color);
     let (topics, files) = (counted(summary.topics, "topic"), counted(summary.files, "file"));
-    let mut text =
-        format!("Checked {topics} in {files} against {}: {paint}{}{reset}.\n", targets.join(", "), counts.join(", "));
+    let mut text = format!("Checked {topics} in {files} against {}: {counts}.\n", targets.join(", "));
     if report.passed_over > 0 {
         text += &format!("Passed over {} with no topic definitions.\n", counted(report.passed_over, "file"));
     }

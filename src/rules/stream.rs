@@ -100,6 +100,9 @@ pub fn ignored(reference: &str) -> Finding {
 pub fn within(reference: &str, topic: &str, findings: &mut Vec<Finding>, check: impl FnOnce(&mut Vec<Finding>)) {
     let first = findings.len();
     check(findings);
+    if findings.len() == first {
+        return;
+    }
     let lead = reference.strip_suffix(topic).unwrap_or_default();
     for finding in findings.iter_mut().skip(first) {
         finding.part = finding.part.take().map(|part| part.start + lead.len()..part.end + lead.len());

@@ -2,7 +2,7 @@
 
 use super::{Version, java};
 use crate::model::Cleanup;
-use crate::text::alternatives;
+use crate::text::{alternatives, same};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Key {
@@ -110,16 +110,18 @@ impl Key {
 
 impl Kind {
     /// `None` if the target refuses the text.
-    pub fn parse(self, text: &str) -> Option<Value> {
+    pub fn parse(&self, text: &str) -> Option<Value> {
         let trimmed = java::trim(text);
-        let word = |words: &[&'static str], text: &str| words.iter().copied().find(|word| *word == text);
-        Some(match self {
-            Self::Integer { min, max } => Value::Integer(java::long(trimmed).filter(|n| (min..=max).contains(n))?),
+        let word = |words: &[&'static str], text: &str| words.iter().copied().find(|word| same(word, text));
+        Some(match *self {
+            Self::Integer { min, max } => Value::Integer(java::long(trimmed).filter(|n| min <= *n && *n <= max)?),
             Self::GzipLevel => Value::Integer(java::long(trimmed).filter(|n| matches!(n, -1 | 1..=9))?),
             // NaN is neither below nor above the range, so Kafka lets it through.
             Self::Ratio => Value::Ratio(java::double(trimmed).filter(|n| n.is_nan() || (0.0..=1.0).contains(n))?),
             Self::Boolean => Value::Boolean(java::boolean(trimmed)?),
             Self::Word(words) => Value::Word(word(words, trimmed)?),
+            Self::CleanupList if same(text, "delete") => Value::Cleanup(Cleanup::DELETE),
+            Self::CleanupList if same(text, "compact") => Value::Cleanup(Cleanup::COMPACT),
             Self::CleanupList => Value::Cleanup(cleanup(java::list(trimmed))?),
             Self::ThrottledReplicas => is_throttle_list(trimmed).then_some(Value::Text)?,
             Self::FormatVersion => super::kafka::is_format_version(trimmed).then_some(Value::Text)?,

@@ -48,3 +48,38 @@ pub fn name_matches(glob: &str, name: &str) -> bool {
 pub fn holds(text: &str, needle: &str) -> bool {
     memchr::memmem::find(text.as_bytes(), needle.as_bytes()).is_some()
 }
+
+/// `==` for the loops that run for every topic. In WebAssembly that is two calls, and then a byte at a time.
+#[inline(always)]
+pub fn same(left: &str, right: &str) -> bool {
+    left.len() == right.len() && same_bytes(left.as_bytes(), right.as_bytes())
+}
+
+#[inline(never)]
+fn same_bytes(mut left: &[u8], mut right: &[u8]) -> bool {
+    while let (Some((one, left_rest)), Some((other, right_rest))) =
+        (left.split_first_chunk(), right.split_first_chunk())
+    {
+        if u64::from_le_bytes(*one) != u64::from_le_bytes(*other) {
+            return false;
+        }
+        (left, right) = (left_rest, right_rest);
+    }
+    while let ([one, left_rest @ ..], [other, right_rest @ ..]) = (left, right) {
+        if one != other {
+            return false;
+        }
+        (left, right) = (left_rest, right_rest);
+    }
+    true
+}
+
+#[test]
+fn same_sees_a_difference_at_any_place() {
+    let text = "abcdefghijklmnopqrstu";
+    for length in 0..text.len() {
+        let whole = text.get(..length).unwrap();
+        assert!(same(whole, &whole.to_owned()) && !same(whole, text));
+        assert!(whole.chars().all(|c| !same(whole, &whole.replace(c, "-"))));
+    }
+}

@@ -50,7 +50,7 @@ impl Unit {
             let (number, tail) = rest.split_at_checked(rest.find(|c: char| !c.is_ascii_digit() && c != '.')?)?;
             let tail = tail.trim_start();
             let (suffix, tail) =
-                tail.split_at_checked(tail.find(|c: char| !c.is_alphabetic()).unwrap_or(tail.len()))?;
+                tail.split_at_checked(tail.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(tail.len()))?;
             let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
             let scale = 10_i128.checked_pow(u32::try_from(fraction.len()).ok()?)?;
             let scaled = format!("{whole}{fraction}").parse::<i128>().ok()?.checked_mul(self.factor(suffix)?.into())?;
@@ -89,7 +89,8 @@ impl Unit {
 
 /// The plain number behind a value such as `7d`, where the key has a unit.
 pub fn expand(key: &str, value: &str) -> Option<String> {
-    if !value.trim_end().ends_with(char::is_alphabetic) {
+    // Most values are a plain number or a plain word.
+    if matches!(value.as_bytes(), [.., b'0'..=b'9'] | [b'A'..=b'z', ..]) {
         return None;
     }
     Some(Unit::of(key)?.parse(value)?.to_string())

@@ -4,6 +4,7 @@
 use super::scalar::{Dialect, Scalar, resolve};
 use super::{Entry, Node, Value};
 use crate::error::{Error, Result};
+use crate::source::Span;
 use crate::text::{Text, alternatives, nearest, quoted};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor, value::StrDeserializer};
 use serde::{Deserialize, Serialize};
@@ -11,15 +12,11 @@ use std::fmt;
 
 impl Node {
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        T::deserialize(self).map_err(|Failure { mut path, error }| {
-            path.reverse();
-            let path = path.concat();
-            if path.is_empty() { error } else { error.within(path.strip_prefix('.').unwrap_or(&path)) }.at(self.span)
-        })
+        T::deserialize(self).map_err(|failure| failure.into_error(self))
     }
 
     fn mismatch<T>(&self, expected: &str) -> Parsing<T> {
-        Err(de::Error::custom(format!("expected {expected}, found {}", self.describe())))
+        Err(Failure::mismatch(expected, self))
     }
 
     fn scalar(&self) -> Scalar {
@@ -62,18 +59,45 @@ impl schemars::JsonSchema for AnyScalar {
 
 /// An error on its way up, gathering the keys that lead to it.
 #[derive(Debug)]
-pub struct Failure {
-    path: Vec<String>,
-    error: Error,
+pub struct Failure(Box<Trail>);
+
+#[derive(Debug)]
+struct Trail {
+    message: String,
+    path: String,
+    span: Option<Span>,
 }
 
 type Parsing<T> = std::result::Result<T, Failure>;
 
 impl Failure {
-    fn under(mut self, step: String, node: &Node) -> Self {
-        self.path.push(step);
-        self.error = self.error.at(node.span);
+    fn new(message: String) -> Self {
+        Self(Box::new(Trail { message, path: String::new(), span: None }))
+    }
+
+    fn mismatch(expected: &str, found: &Node) -> Self {
+        Self::new(format!("expected {expected}, found {}", found.describe()))
+    }
+
+    fn at(mut self, span: Span) -> Self {
+        self.0.span = self.0.span.or(span.known());
         self
+    }
+
+    fn under_key(mut self, entry: &Entry) -> Self {
+        self.0.path = format!(".{}{}", entry.key, self.0.path);
+        self.at(entry.value.span)
+    }
+
+    fn under_index(mut self, index: usize, item: &Node) -> Self {
+        self.0.path = format!("[{index}]{}", self.0.path);
+        self.at(item.span)
+    }
+
+    fn into_error(self, root: &Node) -> Error {
+        let Trail { message, path, span } = *self.0;
+        let error = Error::new(message).at(span.unwrap_or(root.span));
+        if path.is_empty() { error } else { error.within(path.strip_prefix('.').unwrap_or(&path)) }
     }
 
     fn unknown(what: &str, word: &str, known: &[&str]) -> Self {
@@ -88,7 +112,7 @@ impl Failure {
 
 impl fmt::Display for Failure {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.error.fmt(formatter)
+        formatter.write_str(&self.0.message)
     }
 }
 
@@ -96,7 +120,7 @@ impl std::error::Error for Failure {}
 
 impl de::Error for Failure {
     fn custom<T: fmt::Display>(message: T) -> Self {
-        Self { path: Vec::new(), error: Error::new(message.to_string()) }
+        Self::new(message.to_string())
     }
 
     fn unknown_field(field: &str, expected: &'static [&'static str]) -> Self {
@@ -241,7 +265,7 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
 
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Parsing<Option<T::Value>> {
         let Some((index, item)) = self.0.next() else { return Ok(None) };
-        seed.deserialize(item).map(Some).map_err(|failure| failure.under(format!("[{index}]"), item))
+        seed.deserialize(item).map(Some).map_err(|failure| failure.under_index(index, item))
     }
 }
 
@@ -267,12 +291,12 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Parsing<Option<K::Value>> {
         let Some(entry) = self.advance() else { return Ok(None) };
         let key = seed.deserialize(StrDeserializer::<Failure>::new(&entry.key));
-        key.map(Some).map_err(|failure| Failure { error: failure.error.at(entry.key_span), ..failure })
+        key.map(Some).map_err(|failure| failure.at(entry.key_span))
     }
 
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Parsing<V::Value> {
         let entry =
             self.current.ok_or_else(|| <Failure as de::Error>::custom("a value was asked for before its key"))?;
-        seed.deserialize(&entry.value).map_err(|failure| failure.under(format!(".{}", entry.key), &entry.value))
+        seed.deserialize(&entry.value).map_err(|failure| failure.under_key(entry))
     }
 }

@@ -9,7 +9,7 @@ pub mod yaml;
 pub use deserializer::AnyScalar;
 
 use crate::source::Span;
-use crate::text::{Text, quoted};
+use crate::text::{Text, quoted, same};
 use std::rc::Rc;
 
 /// Cloning is cheap: children are shared, as a YAML alias shares them.
@@ -83,12 +83,16 @@ impl Node {
         if let Value::Map(entries) = &self.value { entries } else { &[] }
     }
 
+    pub fn shared_entries(&self) -> Option<Rc<[Entry]>> {
+        if let Value::Map(entries) = &self.value { Some(entries.clone()) } else { None }
+    }
+
     pub fn items(&self) -> &[Node] {
         if let Value::List(items) = &self.value { items } else { &[] }
     }
 
     pub fn entry(&self, key: &str) -> Option<&Entry> {
-        self.entries().iter().find(|entry| &*entry.key == key)
+        self.entries().iter().find(|entry| same(&entry.key, key))
     }
 
     /// The value under a key; a null counts as absent.

@@ -8,7 +8,9 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen(unchecked_return_type = "Advice")]
 pub fn advise(files: &mut Files, settings: JsValue, options: JsValue, now: f64) -> Result<JsValue> {
     let (settings, options) = (convert::settings(settings)?, argument("options", options)?);
-    plain(&advise::advise(&files.read(&settings)?, &settings, &options, now as i64)?)
+    // A statement of its own, so that the files are freed before the answer is written.
+    let advice = advise::advise(&files.read(&settings)?, &settings, &options, now as i64)?;
+    plain(&advice)
 }
 
 #[wasm_bindgen(js_name = adviseCommand, unchecked_return_type = "Printed")]

@@ -3,11 +3,12 @@
 use super::cluster::ClusterHandle;
 use super::convert::{self, plain};
 use super::files::Files;
-use crate::api::cluster::{json, simulation};
+use crate::api::cluster::simulation;
 use crate::cluster::Scope;
 use crate::console::{Reply, describe_finding, shell};
 use crate::error::{Error, Result};
 use crate::gateway::{self, Access, Head, Response};
+use crate::json;
 use crate::model::virtual_cluster;
 use crate::read::Estate;
 use crate::settings::Settings;
@@ -115,7 +116,7 @@ impl Origin {
 
 #[wasm_bindgen(js_name = savedText)]
 pub fn saved_text(cluster: &ClusterHandle) -> Result<String> {
-    Ok(json(&cluster.0.to_saved())? + "\n")
+    Ok(json::to_text(&cluster.0.to_saved())? + "\n")
 }
 
 #[derive(Serialize, Tsify)]

@@ -1,5 +1,6 @@
-use crate::api::{cluster::json, project::Printed};
+use crate::api::project::Printed;
 use crate::error::{Error, Result};
+use crate::json;
 use crate::settings::Settings;
 use crate::setup;
 use crate::tree::Node;
@@ -9,7 +10,7 @@ use wasm_bindgen::prelude::*;
 /// An error crosses as a bare string, which the package turns into its one error class.
 impl From<Error> for JsValue {
     fn from(error: Error) -> Self {
-        Self::from_str(&error.message)
+        Self::from_str(error.message())
     }
 }
 
@@ -34,7 +35,7 @@ pub fn parsed(json: &str) -> Result<JsValue> {
 }
 
 pub fn plain(value: &impl Serialize) -> Result<JsValue> {
-    parsed(&json(value)?)
+    parsed(&json::to_text(value)?)
 }
 
 #[wasm_bindgen(typescript_custom_section)]

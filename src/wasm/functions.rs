@@ -2,6 +2,7 @@ use super::convert::{self, argument, plain, printed};
 use super::files::Files;
 use crate::api::{init, names, project};
 use crate::error::Result;
+use crate::model::Topic;
 use crate::read::Estate;
 use crate::render::reference;
 use crate::target::Target;
@@ -36,9 +37,16 @@ pub fn check(files: &mut Files, settings: JsValue, now: f64) -> Result<JsValue> 
     plain(&check::check(&files.read(&settings)?, &settings, now as i64)?)
 }
 
+/// Refuses too many topics before any is converted.
+#[wasm_bindgen(js_name = expectTopicCount)]
+pub fn expect_topic_count(count: usize) -> Result<()> {
+    crate::read::check_topic_count(count)
+}
+
 #[wasm_bindgen(js_name = checkTopics, unchecked_return_type = "Report")]
 pub fn check_topics(topics: JsValue, settings: JsValue, now: f64) -> Result<JsValue> {
-    let estate = Estate::of_topics(argument("topics", topics)?)?;
+    let mut topics = argument::<Vec<Topic>>("topics", topics)?.into_iter();
+    let estate = Estate::of_topics(topics.len(), &mut || topics.next())?;
     plain(&check::check(&estate, &convert::settings(settings)?, now as i64)?)
 }
 

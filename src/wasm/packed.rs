@@ -2,51 +2,64 @@
 
 use super::convert::{self, plain};
 use crate::error::{Error, Result};
-use crate::model::{Pairs, Topic};
+use crate::model::{Config, Topic};
 use crate::read::Estate;
-use crate::text::Text;
+use crate::text::{Map, Text};
 use wasm_bindgen::prelude::*;
 
 const ABSENT: i32 = i32::MIN;
 
-fn unpack(names: &str, words: &str, mut numbers: &[i32]) -> Option<Vec<Topic>> {
-    let words: Vec<Text> = words.split_terminator('\n').map(Text::from).collect();
-    let word = |index: i32| words.get(usize::try_from(index).ok()?).cloned();
-    let count = |count: i32| (count != ABSENT).then_some(count.into());
-    let mut topics = Vec::with_capacity(memchr::memchr_iter(b'\n', names.as_bytes()).count());
-    let mut start = 0;
-    for end in memchr::memchr_iter(b'\n', names.as_bytes()) {
-        let (&[partitions, replicas, keys], rest) = numbers.split_first_chunk()?;
+struct Unpacker<'a> {
+    names: &'a str,
+    words: Vec<Text>,
+    numbers: &'a [i32],
+    /// Most topics have the same config as many others, and share it.
+    configs: Map<&'a [i32], Config>,
+}
+
+impl<'a> Unpacker<'a> {
+    fn topic(&mut self) -> Option<Topic> {
+        let (&[partitions, replicas, keys], rest) = self.numbers.split_first_chunk()?;
         let pairs;
-        (pairs, numbers) = rest.split_at_checked(usize::try_from(keys).ok()?.checked_mul(2)?)?;
+        (pairs, self.numbers) = rest.split_at_checked(usize::try_from(keys).ok()?.checked_mul(2)?)?;
+        let end = memchr::memchr(b'\n', self.names.as_bytes())?;
+        let mut topic = Topic::named(self.names.get(..end)?);
+        self.names = self.names.get(end + 1..)?;
+        topic.partitions = (partitions != ABSENT).then_some(partitions.into());
+        topic.replication_factor = (replicas != ABSENT).then_some(replicas.into());
+        topic.config = self.config(pairs)?;
+        Some(topic)
+    }
+
+    fn config(&mut self, pairs: &'a [i32]) -> Option<Config> {
+        if let Some(known) = self.configs.get(pairs) {
+            return Some(known.clone());
+        }
         let mut config = Vec::with_capacity(pairs.len() / 2);
         for &[key, value] in pairs.as_chunks().0 {
-            config.push((word(key)?, word(value)?));
+            config.push((self.words.get(key as usize)?.clone(), self.words.get(value as usize)?.clone()));
         }
-        let topic = Topic::named(names.get(start..end)?);
-        topics.push(Topic {
-            partitions: count(partitions),
-            replication_factor: count(replicas),
-            config: Pairs(config),
-            ..topic
-        });
-        start = end + 1;
+        let config = Config::from(config);
+        self.configs.insert(pairs, config.clone());
+        Some(config)
     }
-    Some(topics)
 }
 
 #[wasm_bindgen(js_name = checkPackedTopics, unchecked_return_type = "Report")]
 pub fn check_packed_topics(
+    count: usize,
     names: &[u8],
     words: &[u8],
     numbers: &[i32],
     settings: JsValue,
     now: f64,
 ) -> Result<JsValue> {
-    let topics = str::from_utf8(names)
-        .ok()
-        .zip(str::from_utf8(words).ok())
-        .and_then(|(names, words)| unpack(names, words, numbers));
-    let estate = Estate::of_topics(topics.ok_or_else(|| Error::new("the packed topics are malformed"))?)?;
+    let [names, words] = [names, words].map(|bytes| str::from_utf8(bytes).unwrap_or_default());
+    let words = words.split_terminator('\n').map(Text::from).collect();
+    let mut unpacker = Unpacker { names, words, numbers, configs: Map::default() };
+    let estate = Estate::of_topics(count, &mut || unpacker.topic())?;
+    if estate.definitions.len() != count {
+        return Err(Error::new("the packed topics are malformed"));
+    }
     plain(&crate::check::check(&estate, &convert::settings(settings)?, now as i64)?)
 }

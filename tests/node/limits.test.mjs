@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { Cluster, check, checkTopics } from "topicwise";
+import { Cluster, check, checkTopics, read } from "topicwise";
 import { initSync } from "../../pkg/wasm/topicwise.js";
 import { cli, folderWith, ruleIds, sources } from "../support.mjs";
 
@@ -104,12 +104,40 @@ test("resource instances", () => {
   assert.ok(isPastLimit(counted(100_001), "main.tf"));
 });
 
-test("entries of a Terraform map", () => {
-  const map = (count) =>
-    `locals {\n  m = {\n${named(count, (index) => `k${index} = 1\n`)
-      .map(({ name }) => name)
-      .join("")}  }\n}\n`;
-  assert.deepEqual([isPastLimit(map(10_000), "main.tf"), isPastLimit(map(10_001), "main.tf")], [false, true]);
+test("values in Terraform files, which share one limit", () => {
+  // The block, the list and its members.
+  const values = (count) => `locals {\n  m = [${"1,".repeat(count - 2)}]\n}\n`;
+  const isPast = (more) => ruleIds(check(sources({ "a.tf": values(7_000_000), "b.tf": values(more) })));
+  assert.deepEqual(
+    [1_000_000, 1_000_001].map((more) => isPast(more).includes("limit-exceeded")),
+    [false, true],
+  );
+});
+
+test("nesting in Terraform, by any bracket or operator", () => {
+  for (const [open, close] of [
+    ["[", "]"],
+    ["(", ")"],
+    ["{ a = ", " }"],
+    ["f(", ")"],
+    ['"${', '}"'],
+    ["!", ""],
+    ["a ? b : ", ""],
+    ["a[", "]"],
+  ]) {
+    const nested = (depth) => `locals {\n  m = ${open.repeat(depth - 1)}1${close.repeat(depth - 1)}\n}\n`;
+    assert.deepEqual(
+      [64, 65, 100_000].map((depth) => isPastLimit(nested(depth), "main.tf")),
+      [false, true, true],
+      open,
+    );
+  }
+});
+
+test("a long sum and a large map in Terraform are no deep trees", () => {
+  const map = named(100_000, (index) => `k${index} = 1`).map(({ name }) => name);
+  const text = `resource "kafka_topic" "t" {\n  name = "t\${0${" + 1".repeat(200_000)}}-\${length({ ${map} })}"\n}\n`;
+  assert.equal(read(sources({ "main.tf": text })).topics[0].name, "t200000-100000");
 });
 
 test("values in a file", () => {

@@ -1,11 +1,11 @@
 //! What `topicwise sim` and `topicwise serve` need besides commands: a first state, and definitions loaded into one.
 
-use super::json;
 use crate::check::{self, groups::Group, place::place};
 use crate::cluster::{Cluster, Decision, Scope};
 use crate::console::{Reply, describe_finding};
 use crate::error::{Error, Result};
 use crate::finding::{Finding, Severity};
+use crate::json::to_text as json;
 use crate::read::{Estate, Item};
 use crate::settings::Settings;
 use crate::setup;

@@ -4,11 +4,12 @@
 use super::BASELINE_STALE;
 use crate::error::{Error, Result};
 use crate::finding::{Finding, FindingClass, Severity};
+use crate::order::Arrange;
 use crate::rules::LIMIT;
 use crate::settings::Settings;
 use crate::source::{Sources, path};
 use crate::text::{Map, Set, Text, counted, quoted};
-use crate::tree::Node;
+
 use serde::{Deserialize, Serialize};
 
 const FORMAT_VERSION: u32 = 1;
@@ -113,9 +114,7 @@ impl Baseline {
             None => (setting.text_at(&["path"]).unwrap_or("baseline"), setting.text_at(&["text"])),
         };
         let parse = || {
-            let node = text
-                .map_or(Ok(setting.clone()), serde_json::from_str::<Node>)
-                .map_err(|error| Error::new(error.to_string()))?;
+            let node = text.map_or(Ok(setting.clone()), crate::read::lenient::parse_one)?;
             match node.text_at(&["topicwiseBaseline"]) {
                 Some(version) if version.parse() != Ok(FORMAT_VERSION) => {
                     Err(Error::new(format!("this release does not read baselines of version {version}")))
@@ -173,12 +172,9 @@ impl Baseline {
         let coverage = Coverage::of(sources);
         let entries = self.findings.iter().filter(|entry| !coverage.holds(entry)).chain(&current);
         // One entry a line, in order, so that the file merges and reviews well.
-        let lines: Vec<String> = entries
-            .map(serde_json::to_string)
-            .collect::<std::result::Result<_, _>>()
-            .map_err(|error| Error::new(error.to_string()))?;
+        let lines: Vec<String> = entries.map(crate::json::to_text).collect::<Result<_>>()?;
         let mut lines: Vec<&str> = lines.iter().map(String::as_str).collect();
-        lines.sort_unstable();
+        lines.arrange();
         let list = if lines.is_empty() { String::new() } else { format!("\n    {}\n  ", lines.join(",\n    ")) };
         Ok((format!("{{\n  \"topicwiseBaseline\": {FORMAT_VERSION},\n  \"findings\": [{list}]\n}}\n"), lines.len()))
     }

@@ -61,10 +61,8 @@ impl Cluster {
                 if total - current > counts::REQUEST_LIMIT {
                     let is_named = target.kafka_version() >= Version(4, 3);
                     let error = if is_named { ErrorCode::PolicyViolation } else { ErrorCode::UnknownServerError };
-                    findings.push(
-                        Finding { error: Some(error), ..counts::too_many_partitions(total - current) }
-                            .help("add them in steps"),
-                    );
+                    findings
+                        .push(counts::too_many_partitions(total - current).answering(error).help("add them in steps"));
                 }
             }
         }

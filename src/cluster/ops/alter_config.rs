@@ -191,15 +191,14 @@ impl Cluster {
             let mut of_guest = Vec::new();
             Fit { logical: &logical, backing, backing_name, compatibility: mapping.compatibility, may_raise: false }
                 .check(&mut of_guest);
-            for refusal in of_guest.into_iter().filter(|finding| finding.refuses().is_some()) {
+            for mut refusal in of_guest.into_iter().filter(|finding| finding.refuses().is_some()) {
                 let message = format!(
                     "the concentrated topic {} would no longer fit: its {}",
                     quoted(&topic.name),
                     refusal.message
                 );
-                findings.push(
-                    Finding { message: message.into(), involves: None, ..refusal }.help("change that topic first"),
-                );
+                refusal.involves = None;
+                findings.push(refusal.reworded(message).help("change that topic first"));
             }
         }
     }

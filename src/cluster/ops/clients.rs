@@ -135,11 +135,10 @@ impl Cluster {
         let is_refused = self.refuses(&creation);
         // The broker only logs why it failed; the client goes on seeing an unknown topic.
         let as_seen = |finding: Finding| match finding.refuses() {
-            Some(_) if finding.rule.class != FindingClass::Policy => Finding {
-                message: format!("the topic cannot be auto-created: {}", finding.message).into(),
-                error: Some(ErrorCode::UnknownTopicOrPartition),
-                ..finding
-            },
+            Some(_) if finding.rule.class != FindingClass::Policy => {
+                let message = format!("the topic cannot be auto-created: {}", finding.message);
+                finding.reworded(message).answering(ErrorCode::UnknownTopicOrPartition)
+            }
             _ => finding,
         };
         let stored = creation.new_topic().filter(|_| !is_refused).cloned();

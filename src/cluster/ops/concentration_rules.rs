@@ -3,7 +3,7 @@
 use crate::cluster::change::Change;
 use crate::cluster::{Cluster, Decision, Scope};
 use crate::context::Effective;
-use crate::finding::{Finding, FindingClass};
+use crate::finding::FindingClass;
 use crate::model::{Cleanup, ConcentrationRule, ErrorCode, Topic, virtual_cluster};
 use crate::rules::concentration::{matching::ActiveRule, shape};
 use crate::text::{Text, quoted};
@@ -71,7 +71,10 @@ impl Cluster {
         }
         let mut creation = self.decide_new_topic(&topic, &Scope::default(), false);
         let refusals = creation.findings.into_iter().filter(|finding| finding.rule.class == FindingClass::Broker);
-        decision.findings.extend(refusals.map(|finding| Finding { suggestions: Vec::new(), ..finding }));
+        for mut refusal in refusals {
+            refusal.suggestions.clear();
+            decision.findings.push(refusal);
+        }
         // In a check the changes are applied even so, and must not replace the topic that has the name.
         if self.topics.get(name).is_some() {
             return None;

@@ -47,7 +47,7 @@ impl Cluster {
             if let Some(refusal) = self.check_request_size(&decisions) {
                 for (decision, topic) in decisions.iter_mut().zip(topics) {
                     decision.findings.retain(|finding| finding.rule.id != refusal.rule.id);
-                    decision.findings.insert(0, Finding { topic: Some(topic.name.clone()), ..refusal.clone() });
+                    decision.findings.insert(0, refusal.clone().about(topic.name.clone()));
                 }
             }
             self.warn_of_collisions(&names, &mut decisions);
@@ -102,7 +102,7 @@ impl Cluster {
                 ));
                 let finding =
                     finding.on(Field::Name).involving(Involved::Topic(other.into())).help("rename one of them");
-                decision.findings.push(Finding { topic: Some(name.as_str().into()), ..finding });
+                decision.findings.push(finding.about(name.as_str().into()));
             }
         }
     }

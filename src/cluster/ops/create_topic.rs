@@ -83,14 +83,15 @@ impl Cluster {
     /// The topic as the target keeps it: counts resolved, dropped keys gone.
     pub(super) fn as_stored(&self, topic: &Topic) -> Topic {
         let context = &*self.context;
-        let mut stored = Topic { physical_topic: None, null_keys: Vec::new(), ..topic.clone() };
+        let mut stored = topic.clone();
+        (stored.physical_topic, stored.null_keys) = (None, Vec::new());
         stored.partitions = counts::partitions(context, topic);
         stored.replication_factor = match context.target.service().and_then(|service| service.replicas) {
             Some((fixed, _)) => Some(fixed),
             None => counts::replicas(context, topic).filter(|_| context.target != Target::Mapr),
         };
         if matches!(context.target, Target::Redpanda(_) | Target::Mapr) {
-            stored.config.0.retain(|(key, _)| rules::config::redpanda::keeps(context, key));
+            stored.config.retain(&|key, _| rules::config::redpanda::keeps(context, key));
         }
         stored
     }

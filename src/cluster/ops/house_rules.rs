@@ -15,7 +15,7 @@ impl Cluster {
     pub(super) fn check_house_rules(&self, config: &Effective, before: Option<&Stored>, findings: &mut Vec<Finding>) {
         let reference = &*config.topic.name;
         let is_mapr = self.context.target == Target::Mapr;
-        let name = stream::split(reference).filter(|_| is_mapr).map_or(reference, |(_, topic)| topic);
+        let name = if is_mapr { stream::split(reference).map_or(reference, |(_, topic)| topic) } else { reference };
         let policy = &self.context.settings.policy;
         let is_exempt = is_system_topic(name) || names::is_mirror_internal(&policy.generated, name);
         let layers = (self.context.settings.has_policy && !is_exempt).then(|| Layers::of(config, findings));

@@ -10,6 +10,7 @@ use super::syntax::Action;
 use crate::cluster::{Decision, Outcome};
 use crate::error::{Error, Result};
 use crate::model::{ErrorCode, Topic};
+use crate::order::Arrange;
 use crate::text::{Text, quoted};
 
 const SYSTEM_TOPICS: [&str; 4] =
@@ -39,7 +40,7 @@ fn named_topics(session: &Session) -> Result<Vec<Text>> {
     if session.command.is_on("regex") {
         return session.topics_matching(&operands);
     }
-    operands.sort_unstable();
+    operands.arrange();
     operands.dedup();
     Ok(operands.into_iter().map(Text::from).collect())
 }

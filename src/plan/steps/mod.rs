@@ -183,9 +183,9 @@ pub fn how_to_allow(name: &str) -> String {
     format!("if that is meant, pass {}, or add the name to allowDestructive", allow_flag(name))
 }
 
-fn about(finding: Finding, entry: &Entry) -> Finding {
-    let v_cluster = entry.topic.v_cluster.clone();
-    Finding { topic: Some(entry.name.clone()), cluster: entry.cluster.clone(), v_cluster, ..finding }
+fn about(mut finding: Finding, entry: &Entry) -> Finding {
+    (finding.cluster, finding.v_cluster) = (entry.cluster.clone(), entry.topic.v_cluster.clone());
+    finding.about(entry.name.clone())
 }
 
 fn listed(names: &[&Text]) -> String {

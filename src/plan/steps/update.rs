@@ -47,6 +47,9 @@ impl Planner<'_> {
 
     /// Answers whether the two are different topics.
     fn takes_its_place(&self, old: &Entry, new: &Entry, draft: &mut Draft) -> bool {
+        if old.name == new.name && old.topic.v_cluster == new.topic.v_cluster && !is_in_another_cluster(old, new) {
+            return false;
+        }
         let (from, to) = (quoted(&old.name), quoted(&new.name));
         let tool = Tool::of(old.definition.format);
         let path = |entry: &Entry| stream::split(&entry.name).map(|(path, _)| quoted(path));
@@ -66,11 +69,9 @@ impl Planner<'_> {
         } else if is_in_another_cluster(old, new) {
             let what = format!("{from} moves to another cluster, where it starts empty");
             (differences::between("cluster", old.cluster.as_ref(), new.cluster.as_ref()), what, None)
-        } else if old.topic.v_cluster != new.topic.v_cluster {
+        } else {
             let what = format!("{from} moves to another virtual cluster, where it starts empty");
             (differences::between("vCluster", old.topic.v_cluster.as_ref(), new.topic.v_cluster.as_ref()), what, None)
-        } else {
-            return false;
         };
         draft.change.action = Action::Replace;
         draft.change.differences.push(difference);

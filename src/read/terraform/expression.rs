@@ -3,13 +3,11 @@
 use super::scope::Scope;
 use super::value::{self, Number};
 use super::{functions, operators};
+use crate::hcl::{Comprehension, Expression, Kind, Piece, Step};
 use crate::read::nodes;
 use crate::source::{FileId, Span};
 use crate::text::Map;
 use crate::tree::{Entry, Node, Value};
-use hcl_edit::Span as _;
-use hcl_edit::expr::{Expression, ForExpr, FuncCall, Object, ObjectKey, Traversal, TraversalOperator, UnaryOperator};
-use hcl_edit::template::{Element, Template};
 
 /// Why an expression has no value.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -34,21 +32,17 @@ impl<'a> Evaluator<'a> {
         Self { scope, file, bindings: Vec::new() }
     }
 
-    pub fn span(&self, range: Option<std::ops::Range<usize>>) -> Span {
-        Span::new(self.file, range.unwrap_or_default())
-    }
-
     /// A known value keeps the place where it was written; an unknown one is placed here, where it is needed.
     pub fn value(&mut self, expression: &Expression) -> Node {
         match self.evaluate(expression) {
-            Ok(node) if node.is_unknown() => Node { span: self.span(expression.span()), ..node },
+            Ok(node) if node.is_unknown() => Node { span: expression.span, ..node },
             Ok(node) => node,
             Err(_) => self.as_written(expression),
         }
     }
 
     fn as_written(&self, expression: &Expression) -> Node {
-        let span = self.span(expression.span());
+        let span = expression.span;
         let written = self.scope.run.neighbours.text(self.file).get(span.range()).unwrap_or_default();
         let words: Vec<&str> = written.split_whitespace().take(20).collect();
         value::unknown(&words.join(" "), span)
@@ -62,106 +56,92 @@ impl<'a> Evaluator<'a> {
     }
 
     fn dispatch(&mut self, expression: &Expression) -> Evaluated {
-        let span = self.span(expression.span());
-        match expression {
-            Expression::Null(_) => Ok(value::null(span)),
-            Expression::Bool(flag) => Ok(nodes::plain(flag.value(), span)),
-            Expression::Number(number) => {
-                let whole = number.as_i64().map(i128::from).or(number.as_u64().map(i128::from));
-                Ok(whole.map_or(Number::Fraction(number.as_f64().ok_or(Unsupported)?), Number::Whole).node(span))
-            }
-            Expression::String(text) => Ok(nodes::string(text, span)),
-            Expression::Array(items) => {
-                Ok(nodes::list(items.iter().map(|item| self.part(item)).collect::<Result<_, _>>()?, span))
-            }
-            Expression::Object(object) => self.object(object, span),
-            Expression::StringTemplate(template) => self.template(template, span),
-            Expression::HeredocTemplate(heredoc) => self.template(&heredoc.template, span),
-            Expression::Parenthesis(inner) => self.evaluate(inner.inner()),
-            Expression::Variable(name) => self.bound(name.as_str()).ok_or(Unsupported),
-            Expression::Conditional(choice) => match self.evaluate(&choice.cond_expr)? {
+        let span = expression.span;
+        match &*expression.kind {
+            Kind::Null => Ok(value::null(span)),
+            Kind::Bool(flag) => Ok(nodes::plain(flag, span)),
+            Kind::Number(digits) => Ok(Number::of(&nodes::string(digits, span)).ok_or(Unsupported)?.node(span)),
+            Kind::Text(text) => Ok(Node::new(Value::Quoted(text.clone()), span)),
+            Kind::List(items) => Ok(nodes::list(self.parts(items)?, span)),
+            Kind::Object(members) => self.object(members, span),
+            Kind::Template(pieces) => self.template(pieces, span),
+            Kind::Parenthesis(inner) => self.evaluate(inner),
+            Kind::Variable(name) => self.bound(name).ok_or(Unsupported),
+            Kind::Choice([condition, chosen, other]) => match self.evaluate(condition)? {
                 condition if condition.is_unknown() => Err(Unsupported),
-                condition => self.evaluate(if value::flag(&condition).ok_or(Missing)? {
-                    &choice.true_expr
-                } else {
-                    &choice.false_expr
-                }),
+                condition => self.evaluate(if value::flag(&condition).ok_or(Missing)? { chosen } else { other }),
             },
-            Expression::FuncCall(call) => self.call(call, span),
-            Expression::Traversal(traversal) => self.traverse(traversal, span),
-            Expression::UnaryOp(operation) => {
-                let operand = self.evaluate(&operation.expr)?;
-                match operation.operator.value() {
-                    UnaryOperator::Not => value::flag(&operand).map(|flag| nodes::plain(!flag, span)),
-                    UnaryOperator::Neg => operators::negated(&operand, span),
+            Kind::Call { name, arguments, expands_last } => self.call(name, arguments, *expands_last, span),
+            Kind::Traversal(root, steps) => self.traverse(root, steps, span),
+            Kind::Not(operand) => Ok(nodes::plain(!value::flag(&self.evaluate(operand)?).ok_or(Unsupported)?, span)),
+            Kind::Negation(operand) => operators::negated(&self.evaluate(operand)?, span).ok_or(Unsupported),
+            Kind::Operation(first, rest) => {
+                let mut result = self.evaluate(first);
+                for (operator, operand) in rest {
+                    // A later operand may still settle it, as `|| true` does.
+                    let left = if matches!(result, Err(Unsupported)) { Ok(nodes::unknown("", span)) } else { result };
+                    result = operators::apply(*operator, left, self.evaluate(operand), span, self.scope.run);
                 }
-                .ok_or(Unsupported)
+                result
             }
-            Expression::BinaryOp(operation) => {
-                let (left, right) = (self.evaluate(&operation.lhs_expr), self.evaluate(&operation.rhs_expr));
-                operators::apply(*operation.operator.value(), left, right, span, self.scope.run)
-            }
-            Expression::ForExpr(comprehension) => self.comprehend(comprehension, span),
+            Kind::Comprehension(comprehension) => self.comprehend(comprehension, span),
         }
+    }
+
+    fn parts(&mut self, expressions: &[Expression]) -> Result<Vec<Node>, Failure> {
+        expressions.iter().map(|expression| self.part(expression)).collect()
     }
 
     /// A member of a list or an object.
     fn part(&mut self, expression: &Expression) -> Evaluated {
         let node = self.evaluate(expression)?;
-        Ok(if node.is_unknown() { Node { span: self.span(expression.span()), ..node } } else { node })
+        Ok(if node.is_unknown() { Node { span: expression.span, ..node } } else { node })
     }
 
     fn bound(&self, name: &str) -> Option<Node> {
         self.bindings.iter().rfind(|(own, _)| own == name).map(|(_, node)| node.clone())
     }
 
-    fn object(&mut self, object: &Object, span: Span) -> Evaluated {
-        let mut entries = Vec::with_capacity(object.len());
-        for (key, item) in object.iter() {
-            let key = match key {
-                ObjectKey::Ident(name) => nodes::string(name.as_str(), self.span(name.span())),
-                ObjectKey::Expression(key) => self.evaluate(key)?,
-            };
+    fn object(&mut self, members: &[(Expression, Expression)], span: Span) -> Evaluated {
+        let mut entries = Vec::with_capacity(members.len());
+        for (key, item) in members {
+            let key = self.evaluate(key)?;
             // A member that fails is only unknown, so that it does not hide the others.
-            let value = self.value(item.expr());
+            let value = self.value(item);
             entries.push(Entry { key: key.text().ok_or(Unsupported)?.clone(), key_span: key.span, value });
         }
         Ok(value::object(entries, span))
     }
 
-    fn template(&mut self, template: &Template, span: Span) -> Evaluated {
-        if let Some(Element::Interpolation(only)) = template.as_single_element() {
-            return self.evaluate(&only.expr);
+    fn template(&mut self, pieces: &[Piece], span: Span) -> Evaluated {
+        if let [Piece::Interpolation(only)] = pieces {
+            return self.evaluate(only);
         }
         let (mut text, mut is_known) = (String::new(), true);
-        for element in template.iter() {
+        for piece in pieces {
             let before = text.len();
-            match element {
-                Element::Literal(literal) => text += literal,
-                Element::Interpolation(part) if !part.strip.strip_start() && !part.strip.strip_end() => {
-                    match &self.evaluate(&part.expr)?.value {
-                        Value::Plain(piece) | Value::Quoted(piece) => text += piece,
-                        Value::Unknown(cause) => {
-                            text.extend(["${", cause, "}"]);
-                            is_known = false;
-                        }
-                        _ => return Err(Missing),
+            match piece {
+                Piece::Literal(literal) => text += literal,
+                Piece::Interpolation(part) => match &self.evaluate(part)?.value {
+                    Value::Plain(piece) | Value::Quoted(piece) => text += piece,
+                    Value::Unknown(cause) => {
+                        text.extend(["${", cause, "}"]);
+                        is_known = false;
                     }
-                }
-                _ => return Err(Unsupported),
+                    _ => return Err(Missing),
+                },
+                Piece::Directive => return Err(Unsupported),
             }
             self.scope.run.spend((text.len() - before) / functions::BYTES_A_STEP).ok_or(Unsupported)?;
         }
         Ok(if is_known { nodes::string(&text, span) } else { value::unknown(&format!("\"{text}\""), span) })
     }
 
-    fn traverse(&mut self, traversal: &Traversal, span: Span) -> Evaluated {
-        let mut steps: Vec<&TraversalOperator> = traversal.operators.iter().map(|step| step.value()).collect();
-        let start = match (traversal.expr.as_variable().map(|name| name.as_str()), steps.first()) {
-            (Some(root), Some(TraversalOperator::GetAttr(name))) if self.bound(root).is_none() => {
-                let name = name.as_str();
-                steps.remove(0);
-                match (root, name) {
+    fn traverse(&mut self, root: &Expression, mut steps: &[Step], span: Span) -> Evaluated {
+        let start = match (root.variable(), steps) {
+            (Some(root), [Step::Attribute(name), rest @ ..]) if self.bound(root).is_none() => {
+                steps = rest;
+                match (root, &**name) {
                     ("var", _) => self.scope.variable(name),
                     ("local", _) => self.scope.local(name),
                     ("path", "module") => nodes::string(&self.scope.path, span),
@@ -169,22 +149,21 @@ impl<'a> Evaluator<'a> {
                     _ => value::unknown(&format!("{}{root}.{name}", self.scope.address), span),
                 }
             }
-            _ => self.evaluate(&traversal.expr)?,
+            _ => self.evaluate(root)?,
         };
-        self.follow(start, &steps, span)
+        self.follow(start, steps, span)
     }
 
-    fn follow(&mut self, mut node: Node, steps: &[&TraversalOperator], span: Span) -> Evaluated {
+    fn follow(&mut self, mut node: Node, steps: &[Step], span: Span) -> Evaluated {
         for (position, step) in steps.iter().enumerate() {
             let key = match step {
-                TraversalOperator::GetAttr(name) => nodes::string(name.as_str(), span),
-                TraversalOperator::LegacyIndex(index) => nodes::plain(index.value(), span),
-                TraversalOperator::Index(key) => self.evaluate(key)?,
-                TraversalOperator::AttrSplat(_) | TraversalOperator::FullSplat(_) => {
+                Step::Attribute(name) => nodes::string(name, span),
+                Step::Index(key) => self.evaluate(key)?,
+                Step::Splat => {
                     let rest = steps.get(position + 1..).unwrap_or_default();
                     // The two kinds of splat differ in what an index after them applies to.
-                    let items = value::sequence(&node)
-                        .filter(|_| rest.iter().all(|step| matches!(step, TraversalOperator::GetAttr(_))));
+                    let items =
+                        value::sequence(&node).filter(|_| rest.iter().all(|step| matches!(step, Step::Attribute(_))));
                     let items = items.filter(|items| self.scope.run.spend(items.len()).is_some()).ok_or(Unsupported)?;
                     return Ok(nodes::list(
                         items.into_iter().map(|item| self.follow(item, rest, span)).collect::<Result<_, _>>()?,
@@ -193,9 +172,7 @@ impl<'a> Evaluator<'a> {
                 }
             };
             node = match (&node.value, step) {
-                (Value::Unknown(cause), TraversalOperator::GetAttr(name)) => {
-                    value::unknown(&format!("{cause}.{}", name.as_str()), span)
-                }
+                (Value::Unknown(cause), Step::Attribute(name)) => value::unknown(&format!("{cause}.{name}"), span),
                 (Value::Unknown(cause), _) => value::unknown(&format!("{cause}[{}]", value::sketch(&key)), span),
                 _ if key.is_unknown() => return Err(Unsupported),
                 (Value::List(items), _) => {
@@ -207,22 +184,20 @@ impl<'a> Evaluator<'a> {
         Ok(node)
     }
 
-    fn call(&mut self, call: &FuncCall, span: Span) -> Evaluated {
-        let name = call.name.name.as_str();
+    fn call(&mut self, name: &str, arguments: &[Expression], expands_last: bool, span: Span) -> Evaluated {
         match name {
-            _ if call.name.is_namespaced() => return Err(Unsupported),
-            "try" => return call.args.iter().find_map(|argument| self.evaluate(argument).ok()).ok_or(Missing),
+            _ if name.contains(':') => return Err(Unsupported),
+            "try" => return arguments.iter().find_map(|argument| self.evaluate(argument).ok()).ok_or(Missing),
             "can" => {
-                return match self.evaluate(call.args.get(0).ok_or(Unsupported)?) {
+                return match self.evaluate(arguments.first().ok_or(Unsupported)?) {
                     Ok(node) if node.is_unknown() => Err(Unsupported),
                     evaluated => Ok(nodes::plain(evaluated.is_ok(), span)),
                 };
             }
             _ => {}
         }
-        let mut arguments: Vec<Node> =
-            call.args.iter().map(|argument| self.part(argument)).collect::<Result<_, _>>()?;
-        if call.args.expand_final() {
+        let mut arguments = self.parts(arguments)?;
+        if expands_last {
             let last = arguments.pop().as_ref().and_then(value::sequence).ok_or(Unsupported)?;
             self.scope.run.spend(last.len()).ok_or(Unsupported)?;
             arguments.extend(last);
@@ -233,8 +208,8 @@ impl<'a> Evaluator<'a> {
         }))
     }
 
-    fn comprehend(&mut self, comprehension: &ForExpr, span: Span) -> Evaluated {
-        let collection = self.evaluate(&comprehension.intro.collection_expr)?;
+    fn comprehend(&mut self, comprehension: &Comprehension, span: Span) -> Evaluated {
+        let collection = self.evaluate(&comprehension.collection)?;
         if collection.is_unknown() {
             return Ok(collection);
         }
@@ -242,34 +217,33 @@ impl<'a> Evaluator<'a> {
         self.scope.run.spend(pairs.len()).ok_or(Unsupported)?;
         let (outer, mut made) = (self.bindings.len(), Vec::new());
         for (key, item) in pairs {
-            self.bindings.extend(comprehension.intro.key_var.as_ref().map(|name| (name.as_str().to_owned(), key)));
-            self.bindings.push((comprehension.intro.value_var.as_str().to_owned(), item));
+            self.bindings.extend(comprehension.key_name.as_ref().map(|name| (name.to_string(), key)));
+            self.bindings.push((comprehension.value_name.to_string(), item));
             let turn = self.turn(comprehension);
             self.bindings.truncate(outer);
             made.extend(turn?);
         }
-        if comprehension.key_expr.is_none() {
+        if comprehension.key.is_none() {
             return Ok(nodes::list(made.into_iter().map(|entry| entry.value).collect(), span));
         }
         let count = made.len();
-        let object = if comprehension.grouping { grouped(made, span) } else { value::object(made, span) };
+        let object = if comprehension.is_grouping { grouped(made, span) } else { value::object(made, span) };
         // Terraform refuses a repeated key, and keeping one of the two would hide a topic.
-        if comprehension.grouping || object.entries().len() == count {
+        if comprehension.is_grouping || object.entries().len() == count {
             Ok(object)
         } else {
             Ok(value::unknown("a for expression that gives one key twice, which Terraform refuses", span))
         }
     }
 
-    fn turn(&mut self, comprehension: &ForExpr) -> Result<Option<Entry>, Failure> {
-        if let Some(condition) = &comprehension.cond
-            && !value::flag(&self.evaluate(&condition.expr)?).ok_or(Unsupported)?
+    fn turn(&mut self, comprehension: &Comprehension) -> Result<Option<Entry>, Failure> {
+        if let Some(condition) = &comprehension.condition
+            && !value::flag(&self.evaluate(condition)?).ok_or(Unsupported)?
         {
             return Ok(None);
         }
-        let value = self.part(&comprehension.value_expr)?;
-        let key =
-            comprehension.key_expr.as_ref().map_or(Ok(nodes::string("", value.span)), |key| self.evaluate(key))?;
+        let value = self.part(&comprehension.value)?;
+        let key = comprehension.key.as_ref().map_or(Ok(nodes::string("", value.span)), |key| self.evaluate(key))?;
         Ok(Some(Entry { key: key.text().ok_or(Unsupported)?.clone(), key_span: key.span, value }))
     }
 }

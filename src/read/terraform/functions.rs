@@ -3,11 +3,11 @@
 use super::operators::arithmetic;
 use super::scope::Run;
 use super::value::{self, Number, is_null, sequence};
+use crate::hcl::Operator;
 use crate::limits;
 use crate::read::{lenient, nodes};
 use crate::source::Span;
 use crate::tree::{Entry, Node, Value};
-use hcl_edit::expr::BinaryOperator;
 
 /// Text is paid for by its length, so that repeated doubling ends.
 pub const BYTES_A_STEP: usize = 16;
@@ -168,7 +168,7 @@ fn of_numbers(name: &str, arguments: &[Node]) -> Option<Number> {
         ("ceil", [number]) => Number::from_float(number.float().ceil()),
         ("floor", [number]) => Number::from_float(number.float().floor()),
         ("abs", [number]) => {
-            arithmetic(BinaryOperator::Mul, *number, Number::Whole(if number.float() < 0.0 { -1 } else { 1 }))
+            arithmetic(Operator::Times, *number, Number::Whole(if number.float() < 0.0 { -1 } else { 1 }))
         }
         ("pow", [Number::Whole(base), Number::Whole(power)]) => {
             base.checked_pow(u32::try_from(*power).ok()?).map(Number::Whole)
@@ -186,7 +186,7 @@ fn of_text(name: &str, arguments: &[Node], span: Span, run: &Run) -> Option<Node
     }
     let texts: Vec<&str> = arguments.iter().map(|own| own.text().map(|text| &**text)).collect::<Option<_>>()?;
     let made: String = match (name, &*texts) {
-        ("lower", [text]) => text.to_lowercase(),
+        ("lower", [text]) if text.chars().all(|c| c.is_ascii() || !c.is_uppercase()) => text.to_ascii_lowercase(),
         ("upper", [text]) if text.is_ascii() => text.to_ascii_uppercase(),
         ("trimspace", [text]) => text.trim().into(),
         ("trimprefix", [text, prefix]) => text.strip_prefix(prefix).unwrap_or(text).into(),

@@ -39,10 +39,11 @@ struct Listed {
 pub fn read(neighbours: &Neighbours, output: &mut Output) -> Set<FileId> {
     let (order, listed) = list(neighbours);
     let relevant = relevant_folders(&listed, neighbours);
+    let mut values_left = crate::limits::TERRAFORM_VALUES;
     let parsed: Vec<Folder> = order
         .iter()
         .filter(|path| relevant.contains(*path))
-        .filter_map(|path| Some(Folder::new(path, &listed.get(path)?.code, neighbours)))
+        .filter_map(|path| Some(Folder::new(path, &listed.get(path)?.code, neighbours, &mut values_left)))
         .collect();
     let folders: Map<&str, (&Folder, Declarations)> =
         parsed.iter().map(|folder| (folder.path, (folder, folder.declarations()))).collect();

@@ -1,11 +1,12 @@
 //! Walks a root module and the local modules that it calls, spelling out `count` and `for_each`.
 
 use super::expression::Evaluator;
-use super::folder::{Declarations, Folder, attribute, label, name_span};
+use super::folder::{Declarations, Folder};
 use super::resources::{self, Resource, Site};
 use super::scope::{Arguments, Scope};
 use super::value;
 use crate::finding::Finding;
+use crate::hcl::{Block, Body, Expression, Structure};
 use crate::limits;
 use crate::read::neighbours::joined;
 use crate::read::problems::{self, NOT_SHOWN, UNRECOGNISED};
@@ -13,8 +14,6 @@ use crate::read::{Move, Output, nodes};
 use crate::source::{FileId, Span};
 use crate::text::{Map, Set, inert, quoted};
 use crate::tree::{Entry, Node};
-use hcl_edit::Span as _;
-use hcl_edit::structure::{Block, Body, Structure};
 
 /// What one instance costs, so that the budget also bounds modules that multiply each other.
 const STEPS_AN_INSTANCE: usize = limits::ALIAS_EXPANSION / limits::TOPICS;
@@ -51,7 +50,7 @@ struct Instance {
 
 /// The folder that a `module` block's source names, if it is a path.
 pub fn local_source(folder: &str, block: &Block) -> Option<String> {
-    let source = attribute(&block.body, "source")?.as_str()?;
+    let source = block.body.attribute("source")?.text()?;
     (source.starts_with("./") || source.starts_with("../")).then(|| joined(folder, source))
 }
 
@@ -62,10 +61,11 @@ impl Walk<'_> {
                 body(&block.body, &["alias", "bootstrap_servers", "kafka_id"], &mut Evaluator::new(scope, file));
             let key = settings
                 .text_at(&["alias"])
-                .map_or(label(block, 0).into(), |alias| format!("{}.{alias}", label(block, 0)));
+                .map_or(block.label(0).into(), |alias| format!("{}.{alias}", block.label(0)));
             let site = Site::of_provider(&key, &scope.address, &settings);
             // An empty block only says that the caller passes one.
-            if !block.body.is_empty() && (caller.depth == 0 || block.body.len() > 1 || settings.get("alias").is_none())
+            if !block.body.structures.is_empty()
+                && (caller.depth == 0 || block.body.structures.len() > 1 || settings.get("alias").is_none())
             {
                 caller.providers.push((key, site));
             }
@@ -73,7 +73,7 @@ impl Walk<'_> {
         for (file, content) in folder.bodies.iter().filter(|(file, _)| caller.depth > 0 || (self.is_wanted)(*file)) {
             let mut evaluator = Evaluator::new(scope, *file);
             for block in content.blocks() {
-                match block.ident.as_str() {
+                match &*block.kind.text {
                     "resource" => self.resource(block, &mut evaluator, &caller),
                     "module" => self.call(folder, block, &mut evaluator, &caller),
                     "moved" | "removed" => self.note_move(block, &mut evaluator),
@@ -84,7 +84,7 @@ impl Walk<'_> {
     }
 
     fn resource(&mut self, block: &Block, evaluator: &mut Evaluator, caller: &Caller) {
-        let (kind, own_span) = (label(block, 0), name_span(evaluator.file, block));
+        let (kind, own_span) = (block.label(0), block.name_span());
         let anchor = caller.anchor.unwrap_or(own_span);
         let Some(wanted) = resources::attributes(kind) else {
             if resources::is_topic_like(kind)
@@ -100,16 +100,16 @@ impl Walk<'_> {
             let finding = NOT_SHOWN.finding("this override was not merged into its resource, or checked");
             return self.output.findings.push(finding.at(anchor).help(super::SHOW_HELP));
         }
-        let lifecycle = block.body.get_blocks("lifecycle").next();
-        let is_protected = lifecycle.and_then(|own| attribute(&own.body, "prevent_destroy")?.as_bool()) == Some(true);
+        let lifecycle = block.body.block("lifecycle");
+        let is_protected = lifecycle.and_then(|own| own.body.flag("prevent_destroy")) == Some(true);
         for instance in self.instances(block, evaluator, anchor) {
             evaluator.bindings = instance.binding.into_iter().collect();
             let provider =
-                attribute(&block.body, "provider").map(|provider| provider_key(&evaluator.value(provider), evaluator));
+                block.body.attribute("provider").map(|provider| provider_key(&evaluator.value(provider), evaluator));
             let resource = Resource {
                 kind,
                 values: body(&block.body, wanted, evaluator),
-                address: format!("{}{kind}.{}{}", evaluator.scope.address, label(block, 1), instance.suffix),
+                address: format!("{}{kind}.{}{}", evaluator.scope.address, block.label(1), instance.suffix),
                 anchor,
                 is_protected,
                 is_tentative: caller.is_tentative || instance.is_tentative,
@@ -130,7 +130,7 @@ impl Walk<'_> {
     }
 
     fn call(&mut self, folder: &Folder, block: &Block, evaluator: &mut Evaluator, caller: &Caller) {
-        let anchor = caller.anchor.unwrap_or(name_span(evaluator.file, block));
+        let anchor = caller.anchor.unwrap_or(block.name_span());
         let source = local_source(folder.path, block);
         let folders = self.folders;
         let found = source.as_deref().and_then(|source| folders.get(source)).filter(|_| caller.depth < DEEPEST_MODULE);
@@ -143,36 +143,30 @@ impl Walk<'_> {
             if found.is_some() || (is_about_topics && !is_topicless) {
                 let message = format!(
                     "the module {} could not be read here, so its topics were not checked",
-                    quoted(label(block, 0))
+                    quoted(block.label(0))
                 );
                 self.output.findings.push(NOT_SHOWN.finding(message).at(anchor).help(super::SHOW_HELP));
             }
         }
         let Some((called, declarations)) = found else { return };
-        let (scope, written_source) =
-            (evaluator.scope, attribute(&block.body, "source").and_then(|source| source.as_str()));
+        let (scope, written_source) = (evaluator.scope, block.body.attribute("source").and_then(Expression::text));
         for instance in self.instances(block, evaluator, anchor) {
             evaluator.bindings = instance.binding.into_iter().collect();
             let mut inner = Caller { anchor: Some(anchor), depth: caller.depth + 1, ..caller.clone() };
             inner.is_tentative |= instance.is_tentative;
             let mut arguments = Arguments::default();
             for argument in block.body.attributes() {
-                let key = argument.key.as_str();
+                let key = argument.key.text.as_ref();
                 if declarations.variables.contains_key(key) {
                     arguments.values.insert(key.into(), evaluator.value(&argument.value));
                 }
             }
-            for (own, passed) in attribute(&block.body, "providers")
-                .and_then(|map| map.as_object())
-                .into_iter()
-                .flat_map(|map| map.iter())
-            {
-                let own =
-                    scope.run.neighbours.text(evaluator.file).get(own.span().unwrap_or_default()).unwrap_or_default();
-                let passed = provider_key(&evaluator.value(passed.expr()), evaluator);
+            for (own, passed) in block.body.attribute("providers").and_then(Expression::members).unwrap_or_default() {
+                let own = scope.run.neighbours.text(evaluator.file).get(own.span.range()).unwrap_or_default();
+                let passed = provider_key(&evaluator.value(passed), evaluator);
                 inner.providers.push((own.trim_matches('"').into(), caller.provider(&passed)));
             }
-            let address = format!("{}module.{}{}.", scope.address, label(block, 0), instance.suffix);
+            let address = format!("{}module.{}{}.", scope.address, block.label(0), instance.suffix);
             let path = joined(&scope.path, written_source.unwrap_or_default());
             let path = if path.is_empty() { ".".into() } else { path };
             self.module(called, &Scope::new(scope.run, path, declarations, address, arguments), inner);
@@ -186,11 +180,11 @@ impl Walk<'_> {
     /// Where the instances cannot be known, one tentative instance stands for them, so that its literals are checked.
     fn instances(&mut self, block: &Block, evaluator: &mut Evaluator, anchor: Span) -> Vec<Instance> {
         let Some((word, expression)) =
-            ["for_each", "count"].into_iter().find_map(|word| Some((word, attribute(&block.body, word)?)))
+            ["for_each", "count"].into_iter().find_map(|word| Some((word, block.body.attribute(word)?)))
         else {
             return vec![Instance { suffix: String::new(), binding: None, is_tentative: false }];
         };
-        let (given, written) = (evaluator.value(expression), evaluator.span(expression.span()));
+        let (given, written) = (evaluator.value(expression), expression.span);
         let span = if written.file == anchor.file { written } else { anchor };
         let name = if word == "count" { "count" } else { "each" };
         let instance = |key: Node, fields: Vec<(&str, Node)>| {
@@ -240,13 +234,13 @@ impl Walk<'_> {
     fn note_move(&mut self, block: &Block, evaluator: &mut Evaluator) {
         let address = |key| {
             let written =
-                evaluator.scope.run.neighbours.text(evaluator.file).get(attribute(&block.body, key)?.span()?)?;
+                evaluator.scope.run.neighbours.text(evaluator.file).get(block.body.attribute(key)?.span.range())?;
             Some(format!("{}{}", evaluator.scope.address, written.trim()).into())
         };
-        let lifecycle = block.body.get_blocks("lifecycle").next();
-        let is_kept = lifecycle.and_then(|own| attribute(&own.body, "destroy")?.as_bool()) == Some(false);
-        if let Some(from) = address("from").filter(|_| is_kept || block.ident.as_str() == "moved") {
-            self.output.moves.push(Move { span: name_span(evaluator.file, block), from, to: address("to") });
+        let lifecycle = block.body.block("lifecycle");
+        let is_kept = lifecycle.and_then(|own| own.body.flag("destroy")) == Some(false);
+        if let Some(from) = address("from").filter(|_| is_kept || &*block.kind.text == "moved") {
+            self.output.moves.push(Move { span: block.name_span(), from, to: address("to") });
         }
     }
 }
@@ -264,8 +258,7 @@ fn provider_key(reference: &Node, evaluator: &Evaluator) -> String {
 }
 
 fn mentions(block: &Block, evaluator: &Evaluator, words: &[&str]) -> bool {
-    let text =
-        evaluator.scope.run.neighbours.text(evaluator.file).get(block.span().unwrap_or_default()).unwrap_or_default();
+    let text = evaluator.scope.run.neighbours.text(evaluator.file).get(block.span.range()).unwrap_or_default();
     words.iter().any(|word| text.contains(word))
 }
 
@@ -274,17 +267,16 @@ fn mentions(block: &Block, evaluator: &Evaluator, words: &[&str]) -> bool {
 fn body(content: &Body, wanted: &[&str], evaluator: &mut Evaluator) -> Node {
     let is_wanted = |key: &str| wanted.is_empty() || wanted.contains(&key);
     let mut entries: Vec<Entry> = Vec::new();
-    for structure in content.iter() {
+    for structure in &content.structures {
         match structure {
             Structure::Attribute(own) => {
-                let (key, span) = (own.key.as_str(), evaluator.span(own.key.span()));
+                let (key, span) = (own.key.text.as_ref(), own.key.span);
                 let value = if is_wanted(key) { evaluator.value(&own.value) } else { value::null(span) };
                 entries.push(nodes::entry(key, span, value));
             }
             Structure::Block(block) => {
-                let is_dynamic = block.ident.as_str() == "dynamic";
-                let (key, span) =
-                    (if is_dynamic { label(block, 0) } else { block.ident.as_str() }, name_span(evaluator.file, block));
+                let is_dynamic = &*block.kind.text == "dynamic";
+                let (key, span) = (if is_dynamic { block.label(0) } else { &*block.kind.text }, block.name_span());
                 let maps = match is_wanted(key) {
                     true if is_dynamic => dynamic(block, evaluator),
                     true => vec![body(&block.body, &[], evaluator)],
@@ -297,20 +289,19 @@ fn body(content: &Body, wanted: &[&str], evaluator: &mut Evaluator) -> Node {
             }
         }
     }
-    nodes::map(entries, evaluator.span(content.span()))
+    nodes::map(entries, content.span)
 }
 
 fn dynamic(block: &Block, evaluator: &mut Evaluator) -> Vec<Node> {
-    let (Some(for_each), Some(content)) = (attribute(&block.body, "for_each"), block.body.get_blocks("content").next())
-    else {
+    let (Some(for_each), Some(content)) = (block.body.attribute("for_each"), block.body.block("content")) else {
         return Vec::new();
     };
     let collection = evaluator.value(for_each);
     let Some(pairs) = value::pairs(&collection).filter(|pairs| evaluator.scope.run.spend(pairs.len()).is_some()) else {
-        return vec![value::unknown(&value::sketch(&collection), evaluator.span(for_each.span()))];
+        return vec![value::unknown(&value::sketch(&collection), for_each.span)];
     };
-    let iterator = attribute(&block.body, "iterator").and_then(|name| name.as_variable());
-    let name = iterator.map_or(label(block, 0), |name| name.as_str());
+    let iterator = block.body.attribute("iterator").and_then(Expression::variable);
+    let name = iterator.unwrap_or(block.label(0));
     let spell_out = |(key, item): (Node, Node)| {
         let span = key.span;
         evaluator.bindings.push((

@@ -3,17 +3,17 @@
 use super::expression::Failure::{self, Missing, Unsupported};
 use super::scope::Run;
 use super::value::{self, Number};
+use crate::hcl::Operator::{self, *};
 use crate::read::nodes;
 use crate::source::Span;
 use crate::tree::Node;
-use hcl_edit::expr::BinaryOperator::{self, *};
 
 pub fn negated(operand: &Node, span: Span) -> Option<Node> {
     Some(arithmetic(Minus, Number::Whole(0), Number::of(operand)?)?.node(span))
 }
 
 pub fn apply(
-    operator: BinaryOperator,
+    operator: Operator,
     left: Result<Node, Failure>,
     right: Result<Node, Failure>,
     span: Span,
@@ -28,11 +28,11 @@ pub fn apply(
         return answer(Some(deciding));
     }
     let (left, right) = (left?, right?);
-    if matches!(operator, Eq | NotEq) {
+    if matches!(operator, Equal | Unequal) {
         if left.items().len() + left.entries().len() > 0 && !value::is_null(&right) {
             run.weigh(&left).ok_or(Unsupported)?;
         }
-        return answer(value::are_equal(&left, &right).map(|is_equal| is_equal == (operator == Eq)));
+        return answer(value::are_equal(&left, &right).map(|is_equal| is_equal == (operator == Equal)));
     }
     if value::is_null(&left) || value::is_null(&right) {
         return Err(Missing);
@@ -44,19 +44,19 @@ pub fn apply(
     match operator {
         Less => answer(Some(left.is_below(right))),
         Greater => answer(Some(right.is_below(left))),
-        LessEq => answer(Some(!right.is_below(left))),
-        GreaterEq => answer(Some(!left.is_below(right))),
+        AtMost => answer(Some(!right.is_below(left))),
+        AtLeast => answer(Some(!left.is_below(right))),
         _ => arithmetic(operator, left, right).map(|number| number.node(span)).ok_or(Unsupported),
     }
 }
 
-pub fn arithmetic(operator: BinaryOperator, left: Number, right: Number) -> Option<Number> {
+pub fn arithmetic(operator: Operator, left: Number, right: Number) -> Option<Number> {
     if let (Number::Whole(left), Number::Whole(right)) = (left, right) {
         let exact = match operator {
             Plus => left.checked_add(right),
             Minus => left.checked_sub(right),
-            Mul => left.checked_mul(right),
-            Mod => left.checked_rem(right),
+            Times => left.checked_mul(right),
+            Modulo => left.checked_rem(right),
             _ => left.checked_div(right).filter(|_| left.checked_rem(right) == Some(0)),
         };
         if exact.is_some() {
@@ -67,8 +67,8 @@ pub fn arithmetic(operator: BinaryOperator, left: Number, right: Number) -> Opti
     Number::from_float(match operator {
         Plus => left + right,
         Minus => left - right,
-        Mul => left * right,
-        Div => left / right,
+        Times => left * right,
+        Over => left / right,
         _ => return None,
     })
 }

@@ -1,7 +1,7 @@
 //! The variables and locals of one instance of a module, and the budget that evaluation draws on.
 
 use super::expression::Evaluator;
-use super::folder::{Declarations, attribute};
+use super::folder::Declarations;
 use super::value;
 use crate::limits;
 use crate::read::neighbours::Neighbours;
@@ -105,16 +105,17 @@ impl<'a> Scope<'a> {
             let given = self.arguments.values.get(name).cloned();
             let Some(&(file, block)) = self.declarations.variables.get(name) else { return given };
             let mut evaluator = Evaluator::new(self, file);
-            let refuses_null =
-                attribute(&block.body, "nullable").and_then(|nullable| nullable.as_bool()) == Some(false);
+            let refuses_null = block.body.flag("nullable") == Some(false);
             let value = match given.filter(|given| !(refuses_null && value::is_null(given))) {
                 Some(given) => given,
                 None if self.arguments.is_incomplete => return None,
-                None => evaluator.value(attribute(&block.body, "default")?),
+                None => evaluator.value(block.body.attribute("default")?),
             };
             self.run.weigh(&value)?;
             Some(
-                attribute(&block.body, "type")
+                block
+                    .body
+                    .attribute("type")
                     .map_or(value.clone(), |kind| super::types::conform(&value, kind, &mut evaluator)),
             )
         })

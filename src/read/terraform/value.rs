@@ -1,5 +1,6 @@
 //! Terraform's values as tree nodes: text is `Quoted`, numbers and booleans are `Plain`, and maps are sorted.
 
+use crate::order::Arrange;
 use crate::read::nodes;
 use crate::source::Span;
 use crate::tree::{Entry, Node, Value};
@@ -69,7 +70,7 @@ pub fn index(node: &Node) -> Option<usize> {
 /// Of equal keys, the last counts.
 pub fn object(mut entries: Vec<Entry>, span: Span) -> Node {
     entries.reverse();
-    entries.sort_by(|left, right| left.key.cmp(&right.key));
+    entries.arrange_by(|left, right| left.key.cmp(&right.key));
     entries.dedup_by(|later, kept| later.key == kept.key);
     nodes::map(entries, span)
 }

@@ -37,13 +37,13 @@ impl VariableFile {
         } else {
             let nothing = Declarations::default();
             let scope = Scope::new(run, String::new(), &nothing, String::new(), Arguments::default());
-            let parsed = folder::parse(file, text);
+            let parsed = folder::parse(file, text, &mut { crate::limits::TERRAFORM_VALUES });
             for attribute in parsed.iter().flat_map(|body| body.attributes()) {
                 arguments
                     .values
-                    .insert(attribute.key.as_str().into(), Evaluator::new(&scope, file).value(&attribute.value));
+                    .insert(attribute.key.text.clone(), Evaluator::new(&scope, file).value(&attribute.value));
             }
-            parsed.err().map(|fault| *fault)
+            parsed.err()
         };
         arguments.is_incomplete = fault.is_some();
         output.findings.extend(fault.filter(|_| !run.neighbours.is_supporting(file)));

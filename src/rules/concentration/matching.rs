@@ -73,7 +73,7 @@ pub fn check_anchoring(context: &Context, active: &ActiveRule, name: &str) -> Op
     let finding = MATCH_AMBIGUOUS.finding(message).on(Field::Name).involving(Involved::Rule(rule_name.clone()));
     let finding =
         finding.help(format!("write the pattern as {}, or set gateway.match", quoted(&safe_spelling(pattern))));
-    Some(Finding { once: Some(format!("{:?} {rule_name}", active.rule.v_cluster).into()), ..finding })
+    Some(finding.once_for(format!("{}/{rule_name}", active.rule.v_cluster.as_deref().unwrap_or_default())))
 }
 
 fn safe_spelling(pattern: &str) -> String {

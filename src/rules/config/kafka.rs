@@ -65,7 +65,7 @@ fn unknown_key(config: &Effective, name: &str, text: Option<&str>) -> Option<Fin
 
 fn check_compaction_lags(config: &Effective, findings: &mut Vec<Finding>) {
     const KEYS: [&str; 2] = ["min.compaction.lag.ms", "max.compaction.lag.ms"];
-    if config.culprit(&KEYS).is_some()
+    if (config.is_set(KEYS[0]) || config.is_set(KEYS[1]))
         && let [Some(least), Some(most)] = KEYS.map(|key| config.integer(key))
         && least > most
     {

@@ -50,7 +50,9 @@ pub fn check(config: &Effective, findings: &mut Vec<Finding>) {
             }
             _ => harmful(config, key.name, value),
         };
-        findings.extend(finding.or_else(|| inert(config, key.name, value)).map(|finding| finding.on_value(key.name)));
+        if let Some(finding) = finding.or_else(|| inert(config, key.name, value)) {
+            findings.push(finding.on_value(key.name));
+        }
     }
 }
 
@@ -88,34 +90,35 @@ fn check_in_sync_replicas(config: &Effective, findings: &mut Vec<Finding>) {
 fn harmful(config: &Effective, key: &str, value: Value) -> Option<Finding> {
     let policy = || config.cleanup().unwrap_or(Cleanup::DELETE);
     let exceeds = |amount: i64, other: &str| config.integer(other).is_some_and(|limit| amount > limit);
-    let (rule, message, help) = match (key, value) {
-        ("retention.ms" | "retention.bytes", Value::Integer(0)) if policy().delete => (
+    // The value comes first, because it rules most arms out without comparing text.
+    let (rule, message, help) = match (value, key) {
+        (Value::Integer(0), "retention.ms" | "retention.bytes") if policy().delete => (
             &DATA_LOSS,
             format!("{key} is 0, so data is deleted as soon as its segment closes"),
             "write -1 for no limit",
         ),
-        ("delete.retention.ms", Value::Integer(0)) if policy().compact => (
+        (Value::Integer(0), "delete.retention.ms") if policy().compact => (
             &DATA_LOSS,
             format!("{key} is 0, so consumers can miss deletions"),
             "keep tombstones as long as a consumer may lag",
         ),
-        ("unclean.leader.election.enable", Value::Boolean(true)) => (
+        (Value::Boolean(true), "unclean.leader.election.enable") => (
             &DATA_LOSS,
             "an unclean leader election discards acknowledged writes".into(),
             "remove it, unless availability matters more",
         ),
-        ("retention.bytes", Value::Integer(limit @ ..=-2)) => {
+        (Value::Integer(limit @ ..=-2), "retention.bytes") => {
             (&UNBOUNDED, format!("Kafka reads {key}={limit} as no limit"), "write -1 for no limit, or a positive size")
         }
-        ("cleanup.policy", Value::Cleanup(Cleanup { delete: false, compact: false })) => {
+        (Value::Cleanup(Cleanup { delete: false, compact: false }), "cleanup.policy") => {
             (&UNBOUNDED, "cleanup.policy is empty, so nothing is ever removed".into(), "use delete or compact")
         }
-        ("max.message.bytes", Value::Integer(size @ ..=EMPTY_BATCH_BYTES)) => (
+        (Value::Integer(size @ ..=EMPTY_BATCH_BYTES), "max.message.bytes") => (
             &BLOCKS_WRITES,
             format!("{key} is {size}, so every write fails with MESSAGE_TOO_LARGE"),
             "the value is in bytes",
         ),
-        ("max.message.bytes", Value::Integer(size))
+        (Value::Integer(size), "max.message.bytes")
             if !config.context.target.is_redpanda() && exceeds(size, "segment.bytes") =>
         {
             let message = format!(
@@ -124,9 +127,9 @@ fn harmful(config: &Effective, key: &str, value: Value) -> Option<Finding> {
             );
             (&BLOCKS_WRITES, message, "raise segment.bytes")
         }
-        ("segment.ms", Value::Integer(1..1_000))
-        | ("segment.index.bytes", Value::Integer(..1_024))
-        | ("segment.bytes" | "internal.segment.bytes", Value::Integer(..65_536)) => {
+        (Value::Integer(1..1_000), "segment.ms")
+        | (Value::Integer(..1_024), "segment.index.bytes")
+        | (Value::Integer(..65_536), "segment.bytes" | "internal.segment.bytes") => {
             let effect = if config.context.target.is_redpanda() {
                 "Redpanda raises it to the cluster's minimum"
             } else {
@@ -134,12 +137,12 @@ fn harmful(config: &Effective, key: &str, value: Value) -> Option<Finding> {
             };
             (&STRAINS_BROKER, format!("{key} is only {}, so {effect}", config.shown(key)), "raise it")
         }
-        ("segment.jitter.ms", Value::Integer(jitter)) if exceeds(jitter, "segment.ms") => (
+        (Value::Integer(jitter), "segment.jitter.ms") if exceeds(jitter, "segment.ms") => (
             &STRAINS_BROKER,
             format!("{key} is above segment.ms at {}", config.shown("segment.ms")),
             "keep jitter a fraction of the segment age",
         ),
-        ("min.cleanable.dirty.ratio", Value::Ratio(ratio)) if ratio.is_nan() => {
+        (Value::Ratio(ratio), "min.cleanable.dirty.ratio") if ratio.is_nan() => {
             (&STRAINS_BROKER, format!("{key} is NaN, which no log ever exceeds"), "give a number from 0 to 1")
         }
         _ => return None,
@@ -149,12 +152,12 @@ fn harmful(config: &Effective, key: &str, value: Value) -> Option<Finding> {
 
 fn inert(config: &Effective, key: &str, value: Value) -> Option<Finding> {
     let is_untiered = || config.value("remote.storage.enable") == Some(Value::Boolean(false));
-    let reason = match (key, value) {
-        ("retention.ms" | "retention.bytes", Value::Integer(0..)) if config.cleanup() == Some(Cleanup::COMPACT) => {
+    let reason = match (value, key) {
+        (Value::Integer(0..), "retention.ms" | "retention.bytes") if config.cleanup() == Some(Cleanup::COMPACT) => {
             "under cleanup.policy compact; compact,delete would apply it"
         }
-        ("local.retention.ms" | "local.retention.bytes", Value::Integer(-1..))
-        | ("remote.log.copy.disable", Value::Boolean(true))
+        (Value::Integer(-1..), "local.retention.ms" | "local.retention.bytes")
+        | (Value::Boolean(true), "remote.log.copy.disable")
             if is_untiered() =>
         {
             "without remote.storage.enable"

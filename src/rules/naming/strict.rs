@@ -44,8 +44,19 @@ pub fn check(context: &Context, name: &str, findings: &mut Vec<Finding>) {
     } else if bytes.last().is_some_and(is_separator) {
         report(EDGE_SEPARATOR.finding("topic name ends with \".\" or \"_\""), bytes.len() - 1, 1);
     }
-    if let Some(start) = bytes.windows(2).position(|pair| matches!(pair, [b'.' | b'_', b'.' | b'_'])) {
+    if let Some(start) = doubled_separator(bytes) {
         let pair = name.get(start..start + 2).unwrap_or_default();
         report(DOUBLED_SEPARATOR.finding(format!("topic name has two separators in a row: \"{pair}\"")), start, 2);
     }
+}
+
+fn doubled_separator(mut rest: &[u8]) -> Option<usize> {
+    let length = rest.len();
+    while let [first, others @ ..] = rest {
+        if matches!((first, others), (b'.' | b'_', [b'.' | b'_', ..])) {
+            return Some(length - rest.len());
+        }
+        rest = others;
+    }
+    None
 }

@@ -143,11 +143,13 @@ impl Segment {
     pub fn nearest(&self, text: &str, borders: &str) -> Option<String> {
         let candidate = match (&self.one_of, self.case) {
             (Some(values), _) => {
-                let distance = |value: &&AnyScalar| strsim::osa_distance(&value.0.to_lowercase(), &text.to_lowercase());
+                let distance = |value: &&AnyScalar| {
+                    strsim::osa_distance(&value.0.to_ascii_lowercase(), &text.to_ascii_lowercase())
+                };
                 values.iter().min_by_key(distance)?.0.to_string()
             }
             (_, Some(case)) => case.convert(text),
-            _ => text.to_lowercase(),
+            _ => text.to_ascii_lowercase(),
         };
         self.accepts(&candidate, borders).then_some(candidate)
     }
