@@ -6,6 +6,7 @@ const BENCHMARKS = {
   commands: "process",
   size: "process",
   scaling: "scaling",
+  refusals: "refusals",
 };
 
 console.log("| Work | topicwise | Peer | Result | Target |\n|---|---|---|---|---|");

@@ -1,21 +1,33 @@
-//! Every bound on input, in one place.
+//! Every bound on input, in one place. docs/limits.md says what happens past each.
 
 /// Bytes of definition files in one run. Files that are passed over do not count.
 pub const INPUT_BYTES: usize = 256 << 20;
+/// Bytes of one shell script or one file with template tags, which take far more memory than their size.
+pub const PROGRAM_BYTES: usize = 16 << 20;
 /// Topics in one run or one cluster.
 pub const TOPICS: usize = 500_000;
 /// Clusters in one run.
 pub const CLUSTERS: usize = 1_000;
+/// Concentration rules in one cluster.
+pub const RULES: usize = 10_000;
 /// Config keys of one topic in a file.
 pub const CONFIG_KEYS: usize = 1_000;
+/// Columns of a spreadsheet: as many as Excel has.
+pub const COLUMNS: usize = 16_384;
 /// Values written in one YAML or JSON file.
 pub const FILE_VALUES: usize = 16_000_000;
+/// Items of one list, entries of one map, or documents of one file.
+pub const ITEMS: usize = 1_000_000;
+/// Commas, colons and brackets that the YAML parser must read ahead to see whether a bracketed value is a key.
+pub const LOOKAHEAD: usize = 1_000_000;
 /// Expressions and blocks in the Terraform files of one run.
-pub const TERRAFORM_VALUES: usize = 8_000_000;
+pub const TERRAFORM_VALUES: usize = 4_000_000;
 /// Levels of nesting in a file or an argument.
 pub const NESTING: usize = 64;
-/// Values that YAML aliases may add to one file.
-pub const ALIAS_EXPANSION: usize = 10_000_000;
+/// Values that YAML aliases may add to one file, or that Terraform's expressions or a script's loops may make.
+pub const EXPANSION: usize = 10_000_000;
+/// Text that is repeated by expansion counts as one more value for each so many bytes.
+pub const BYTES_A_VALUE: usize = 32;
 /// Instances that `count` and `for_each` may give one Terraform resource.
 pub const RESOURCE_INSTANCES: usize = 100_000;
 /// Characters of a regular expression.

@@ -18,6 +18,10 @@ export function callEngine<T>(call: (engine: typeof native) => T): T {
   try {
     return call(native);
   } catch (error) {
+    if (error instanceof WebAssembly.RuntimeError) {
+      const message = "the engine stopped, most likely for lack of memory; start again with less input at a time";
+      throw new TopicwiseError(message, { cause: error });
+    }
     throw typeof error === "string" ? new TopicwiseError(error) : error;
   }
 }

@@ -108,7 +108,7 @@ fn split_by<'a, K: Eq + std::hash::Hash>(
 ) -> Vec<Vec<&'a Candidate<'a>>> {
     let (mut parts, mut positions): (Vec<Vec<&Candidate>>, Map<K, usize>) = (Vec::new(), Map::default());
     for candidate in all {
-        let position = *positions.entry(key(&candidate)).or_insert(parts.len());
+        let position = *positions.entry(key(candidate)).or_insert(parts.len());
         match parts.get_mut(position) {
             Some(part) => part.push(candidate),
             None => parts.push(vec![candidate]),

@@ -1,8 +1,7 @@
 //! What the `plan`, `export` and `advise` commands print, and how they exit.
 
-use super::project::is_empty;
+use super::project::{CommandOptions, NOTHING_FOUND, Printed, empty_run, is_empty};
 use crate::advise::Advice;
-use crate::api::project::{CommandOptions, Printed};
 use crate::error::{Error, Result};
 use crate::export::{self, ExportFormat, Inventory};
 use crate::plan::{Base, Plan};
@@ -11,15 +10,11 @@ use crate::render;
 use crate::settings::Settings;
 use crate::text::inert;
 
-const NOTHING_FOUND: &str = "no topics found; name a file or a folder that defines some";
-
 pub fn plan_command(plan: &Plan, base: &Base, estate: &Estate, options: &CommandOptions) -> Result<Printed> {
     let stdout = render::plan(plan, &estate.sources, options.format, options.color)?;
     let is_empty = is_empty(estate) && is_empty(&base.estate);
     Ok(match is_empty && !options.allow_empty {
-        true => {
-            Printed { exit_code: 2, stdout, stderr: format!("topicwise: {NOTHING_FOUND}, or pass --allow-empty\n") }
-        }
+        true => empty_run(stdout, ""),
         false => Printed { exit_code: plan.report.exit_code(), stdout, stderr: String::new() },
     })
 }

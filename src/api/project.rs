@@ -45,8 +45,12 @@ pub struct Printed {
     pub stderr: String,
 }
 
-const NOTHING_FOUND: &str =
-    "topicwise: no topics found; name a file or a folder that defines some, or pass --allow-empty\n";
+pub(super) const NOTHING_FOUND: &str = "no topics found; name a file or a folder that defines some";
+
+/// A run that checked nothing must not look like a pass.
+pub(super) fn empty_run(stdout: String, stderr: &str) -> Printed {
+    Printed { exit_code: 2, stdout, stderr: format!("{stderr}topicwise: {NOTHING_FOUND}, or pass --allow-empty\n") }
+}
 
 pub(super) fn is_empty(estate: &Estate) -> bool {
     estate.definitions.is_empty() && estate.findings.iter().all(|finding| finding.rule.id == UNRECOGNISED.id)
@@ -64,7 +68,7 @@ pub fn check_command(estate: &Estate, settings: &Settings, options: &CommandOpti
     let report = check_report(estate, settings, &options.targets, now)?;
     let stdout = render::report(&report, &estate.sources, options.format, options.color)?;
     Ok(match is_empty(estate) && !options.allow_empty {
-        true => Printed { exit_code: 2, stdout, stderr: NOTHING_FOUND.into() },
+        true => empty_run(stdout, ""),
         false => Printed { exit_code: report.exit_code(), stdout, stderr: String::new() },
     })
 }
@@ -76,7 +80,7 @@ pub fn list_command(estate: &Estate, settings: &Settings, options: &CommandOptio
         if options.format == ReportFormat::Json { render::json(&topics)? } else { render::table::topics(&topics) };
     let stderr: String = diagnostics.iter().map(render::text::one_line).collect();
     Ok(match is_empty(estate) && !options.allow_empty {
-        true => Printed { exit_code: 2, stdout, stderr: stderr + NOTHING_FOUND },
+        true => empty_run(stdout, &stderr),
         false => Printed {
             exit_code: u8::from(diagnostics.iter().any(|own| own.severity == Severity::Error)),
             stdout,

@@ -3,6 +3,7 @@
 pub mod adoption;
 pub mod duplicates;
 pub mod groups;
+pub mod phase;
 pub mod place;
 mod portability;
 pub mod report;
@@ -15,7 +16,7 @@ use crate::cluster::Cluster;
 use crate::context::{Context, Mode};
 use crate::error::{Error, Result};
 use crate::finding::Finding;
-use crate::read::{Estate, Format, Item};
+use crate::read::{Estate, Format, Item, check_finding_count};
 use crate::rules::policy::{conduktor, owners};
 use crate::settings::Settings;
 use crate::target::Target;
@@ -47,6 +48,7 @@ pub fn judge(estate: &Estate, settings: &Settings, now: i64) -> Result<Verdicts>
         let mut run = Run::new(group, &estate.sources, Refused::Kept, now).all()?;
         waivers.apply(&group.context.settings.policy, group.name.as_deref(), &mut run.findings);
         verdicts.findings.append(&mut run.findings);
+        check_finding_count(verdicts.findings.len())?;
         verdicts.clients.append(&mut run.references);
         for mut finding in
             about_cluster(group, estate).filter(|finding| said.insert((finding.span, finding.message.clone())))
@@ -61,6 +63,7 @@ pub fn judge(estate: &Estate, settings: &Settings, now: i64) -> Result<Verdicts>
         });
     }
     verdicts.set_aside = adoption::apply(&mut verdicts.findings, estate, settings, waivers)?;
+    check_finding_count(verdicts.findings.len())?;
     Ok(verdicts)
 }
 

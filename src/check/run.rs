@@ -2,16 +2,15 @@
 
 use super::duplicates::{self, share_a_cluster};
 use super::groups::{Group, Member};
+use super::phase::{self, Phase};
 use super::place::place;
 use super::report::ClientReference;
 use crate::cluster::ops::clients::ClientRole;
 use crate::cluster::{Cluster, Decision, Scope};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::finding::{Finding, Involved, Message};
-use crate::limits;
 use crate::model::{Client, ConcentrationRule, Field, Topic, virtual_cluster};
-use crate::order::Arrange;
-use crate::read::{Format, Item, problems::TEMPLATED};
+use crate::read::{Format, Item, check_finding_count, problems::TEMPLATED};
 use crate::rules::concentration::{compatibility::BACKING_UNKNOWN, shape::BACKING_MISSING};
 use crate::rules::naming::neighbours::COLLISION;
 use crate::source::Sources;
@@ -27,19 +26,6 @@ pub enum Refused {
     Kept,
     /// As on a real cluster, which knows nothing of house rules.
     LeftOut,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Phase {
-    Containers,
-    BackingTopics,
-    /// They may create the backing topics of the other rules.
-    AutoManagedRules,
-    Rules,
-    Topics,
-    Acls,
-    Producers,
-    Consumers,
 }
 
 pub struct Run<'a> {
@@ -85,22 +71,11 @@ impl<'a> Run<'a> {
 
     pub fn all(mut self) -> Result<Self> {
         let members = &self.group.members;
-        let rules = members
-            .iter()
-            .filter_map(|member| if let Item::Rule(rule) = &member.definition.item { Some(rule) } else { None });
-        let backing: Set<&Text> = rules.flat_map(|rule| rule.slots()).map(|(_, name)| name).collect();
         self.cluster.reserve(members.len());
-        let mut steps: Vec<(Phase, usize)> = Vec::with_capacity(members.len());
-        for (index, member) in members.iter().enumerate() {
-            steps.extend(phases(&member.definition.item, &backing).iter().map(|phase| (*phase, index)));
-        }
-        if !steps.is_sorted() {
-            steps.arrange();
-        }
         // Streams, backing topics and rules that several environments define, each in its own way.
         let mut foundations: Map<&str, Vec<usize>> = Map::default();
         let mut current = None;
-        for (phase, index) in steps {
+        for (phase, index) in phase::steps(members) {
             let Some(member) = members.get(index) else { continue };
             if !self.predecessors.is_empty() && current.replace((phase, member.folder)) != Some((phase, member.folder))
             {
@@ -110,9 +85,7 @@ impl<'a> Run<'a> {
             if phase < Phase::Topics {
                 foundations.entry(member.folder).or_default().push(index);
             }
-            if self.findings.len() > limits::FINDINGS {
-                return Err(Error::new(format!("the report is past the limit of {} findings", limits::FINDINGS)));
-            }
+            check_finding_count(self.findings.len())?;
         }
         Ok(self)
     }
@@ -343,18 +316,5 @@ impl<'a> Run<'a> {
             }
         };
         Some((self.group.members.get(index)?, field, label))
-    }
-}
-
-fn phases(item: &Item, backing: &Set<&Text>) -> &'static [Phase] {
-    match item {
-        Item::Stream(_) | Item::VirtualCluster { .. } => &[Phase::Containers],
-        Item::Topic(topic) if topic.v_cluster.is_none() && backing.contains(&topic.name) => &[Phase::BackingTopics],
-        Item::Rule(rule) if rule.auto_managed => &[Phase::AutoManagedRules],
-        Item::Rule(_) => &[Phase::Rules],
-        Item::Topic(_) => &[Phase::Topics],
-        Item::Acl(_) => &[Phase::Acls],
-        Item::Client(_) => &[Phase::Producers, Phase::Consumers],
-        Item::Cluster(_) | Item::Governance(_) => &[],
     }
 }

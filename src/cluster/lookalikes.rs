@@ -69,7 +69,9 @@ fn lookalikes_are_of_one_family_and_others_seldom_are() {
     let mut random = fastrand::Rng::with_seed(4);
     let mut families = crate::text::Set::default();
     for length in 0..2_000 {
-        let name: String = (0..8 + length % 20).map(|_| random.choice(['a', 'b', 'X', 'Y', '0', '9', '.', '_', '-']).unwrap()).collect();
+        let name: String = (0..8 + length % 20)
+            .map(|_| random.choice(['a', 'b', 'X', 'Y', '0', '9', '.', '_', '-']).unwrap())
+            .collect();
         for other in [name.replace('.', "_"), name.replace('_', "."), name.to_ascii_uppercase()] {
             assert_eq!(family(&name), family(&other), "{name} and {other}");
         }

@@ -88,6 +88,9 @@ impl Cluster {
         if saved.topics.len() > limits::TOPICS {
             return Err(Error::new(format!("it is past the limit of {} topics", limits::TOPICS)));
         }
+        if saved.concentration_rules.len() > limits::RULES {
+            return Err(Error::new(format!("it is past the limit of {} concentration rules", limits::RULES)));
+        }
         let mut context = Context::new(Settings::from_node(&saved.settings)?, Mode::Simulation);
         context.cluster_name = saved.cluster_name;
         let mut cluster = Self::new(context);

@@ -22,6 +22,19 @@ pub enum ConfigSource {
     Assumed,
 }
 
+impl ConfigSource {
+    /// What follows a value in a message.
+    pub fn origin(self) -> &'static str {
+        match self {
+            Self::Topic => "",
+            Self::Backing => " from the backing topic",
+            Self::Broker => " from the broker",
+            Self::Default => " by default",
+            Self::Assumed => " by assumed default",
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
 pub struct EffectiveValue {
     pub key: Rc<str>,
@@ -116,17 +129,10 @@ impl<'a> Effective<'a> {
         }
     }
 
-    /// The value for a message: `604800000 (7 d), the assumed default`.
+    /// The value for a message: `604800000 (7 d) by assumed default`.
     pub fn shown(&self, key: &str) -> String {
         let Some((text, source)) = self.text(key) else { return "unset".into() };
-        let origin = match source {
-            ConfigSource::Topic => "",
-            ConfigSource::Backing => " from the backing topic",
-            ConfigSource::Broker => " from the broker",
-            ConfigSource::Default => " by default",
-            ConfigSource::Assumed => " by assumed default",
-        };
-        format!("{}{origin}", units::shown(key, text))
+        units::shown(key, text) + source.origin()
     }
 
     /// Of these keys, the first that the topic sets: the one to point at when they disagree.

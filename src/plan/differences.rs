@@ -31,14 +31,7 @@ impl Setting {
 
     pub fn shown(&self, key: &str) -> String {
         let Some(text) = &self.text else { return "unset".into() };
-        let origin = match self.source {
-            ConfigSource::Topic => "",
-            ConfigSource::Backing => " from the backing topic",
-            ConfigSource::Broker => " from the broker",
-            ConfigSource::Default => " by default",
-            ConfigSource::Assumed => " by assumed default",
-        };
-        units::shown(key, text) + origin
+        units::shown(key, text) + self.source.origin()
     }
 
     fn written(&self) -> Option<Text> {

@@ -66,6 +66,7 @@ pub fn read(file: FileId, source: &Source, neighbours: &Neighbours, overlays: &O
 impl Reader<'_> {
     fn document(&mut self, document: &Node) -> bool {
         match document.text_at(&["kind"]) {
+            _ if self.output.is_past_limits() => true,
             Some(kind) => self.resource(document, kind),
             None if matches!(document.value, Value::List(_)) => self.list(document),
             None => self.kindless(document),

@@ -6,12 +6,14 @@
 use crate::error::{Error, Result};
 use crate::source::FileId;
 use crate::tree::Node;
-use crate::tree::yaml::{self, Parsed, Problem};
+use crate::tree::yaml::{self, Parsed, Problem, ProblemKind};
 
 pub fn parse(file: FileId, text: &str) -> Parsed {
     let strict = yaml::parse(file, text);
-    let is_excusable =
-        |problem: &Problem| ["indent", "tab", "escape"].iter().any(|word| problem.message.contains(word));
+    let is_excusable = |problem: &Problem| {
+        problem.kind == ProblemKind::Syntax
+            && ["indent", "tab", "escape"].iter().any(|word| problem.message.contains(word))
+    };
     if !strict.problems.iter().any(is_excusable) {
         return strict;
     }

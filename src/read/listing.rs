@@ -87,6 +87,9 @@ fn read_description(page: Page, output: &mut Output) -> bool {
             output.findings.push(finding.at(name.span).on(Field::Other("config")));
         }
         is_found = true;
+        if output.is_past_limits() {
+            break;
+        }
     }
     is_found
 }
@@ -120,6 +123,7 @@ fn read_rpk(page: Page, output: &mut Output) -> bool {
             Some((name.trim_end(), [partitions, replicas]))
         });
         match cells {
+            _ if output.is_past_limits() => break,
             Some((name, counts)) => define(&page.node(name), counts.map(|count| Some(page.node(count))), None, output),
             None => {
                 output.findings.push(SYNTAX.finding("this row lacks a name, partitions or replicas").at(page.span(row)))
@@ -133,7 +137,7 @@ fn read_rpk(page: Page, output: &mut Output) -> bool {
 fn read_kcat_text(page: Page, output: &mut Output) -> bool {
     let first = output.definitions.len();
     let mut lines = page.lines().peekable();
-    while let Some(line) = lines.next() {
+    while let Some(line) = lines.next().filter(|_| !output.is_past_limits()) {
         let Some((name, rest)) = line.strip_prefix("topic \"").and_then(|rest| rest.rsplit_once("\" with ")) else {
             continue;
         };

@@ -17,6 +17,7 @@ mod nais;
 mod neighbours;
 mod nodes;
 mod operators;
+mod output;
 pub mod plan_file;
 pub mod problems;
 pub mod recognise;
@@ -32,10 +33,10 @@ mod topicctl;
 
 pub use definition::{Definition, Format, Item, Lifecycle, Move};
 pub use input::Input;
+pub use output::{Output, check_finding_count, check_topic_count};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::finding::{Finding, Rule};
-use crate::limits;
 use crate::model::Topic;
 use crate::settings::{Settings, path_matches};
 use crate::source::{FileId, Source, Sources, Span, path};
@@ -44,33 +45,6 @@ use recognise::Syntax;
 
 /// The rules that readers report.
 pub static RULE_LISTS: &[&[&Rule]] = &[problems::RULES, kubernetes::RULES];
-
-/// Where readers put what they find.
-#[derive(Debug, Default)]
-pub struct Output {
-    pub definitions: Vec<Definition>,
-    pub findings: Vec<Finding>,
-    pub moves: Vec<Move>,
-}
-
-impl Output {
-    /// The run will be refused, so a reader may as well stop.
-    fn is_past_limits(&self) -> bool {
-        self.definitions.len() > limits::TOPICS
-            && self.definitions.len().is_multiple_of(100_000)
-            && check_count(&self.definitions).is_err()
-            || self.findings.len() > limits::FINDINGS
-    }
-
-    fn append(&mut self, mut other: Self) {
-        if self.definitions.is_empty() {
-            std::mem::swap(&mut self.definitions, &mut other.definitions);
-        }
-        self.definitions.append(&mut other.definitions);
-        self.findings.append(&mut other.findings);
-        self.moves.append(&mut other.moves);
-    }
-}
 
 /// Everything that a set of files defines.
 #[derive(Debug, Default)]
@@ -98,6 +72,7 @@ impl Estate {
         });
         let mut output = Output::default();
         let read_by_terraform = terraform::read(&neighbours, &mut output);
+        output.check_limits()?;
         let overlays = kustomize::Overlays::new(&neighbours);
         let mut files = 0;
         for &(file, source) in neighbours.files().iter().filter(|(file, _)| !supporting.contains(file)) {
@@ -120,12 +95,9 @@ impl Estate {
                 );
             }
             files += 1;
-            check_count(&output.definitions)?;
-            if output.findings.len() > limits::FINDINGS {
-                return Err(Error::new(format!("the report is past the limit of {} findings", limits::FINDINGS)));
-            }
+            output.check_limits()?;
         }
-        let Output { definitions, findings, moves } = output;
+        let Output { definitions, findings, moves, .. } = output;
         Ok(Self { sources, definitions, findings, moves, files, passed_over })
     }
 
@@ -172,18 +144,4 @@ fn read_file(
                 || (recognise::may_be_yaml(source) && as_documents(output))
         }
     }
-}
-
-fn check_count(definitions: &[Definition]) -> Result<()> {
-    if definitions.len() <= limits::TOPICS {
-        return Ok(());
-    }
-    check_topic_count(definitions.iter().filter_map(Definition::topic).count())
-}
-
-pub fn check_topic_count(count: usize) -> Result<()> {
-    if count > limits::TOPICS {
-        return Err(Error::new(format!("the input is past the limit of {} topics", limits::TOPICS)));
-    }
-    Ok(())
 }

@@ -1,6 +1,6 @@
 //! topicwise's own format, in YAML or JSON.
 
-use super::nodes::{HIDDEN_KEY, field, items_at};
+use super::nodes::{self, HIDDEN_KEY, field, items_at};
 use super::problems::{self, INVALID_FIELD};
 use super::topic_fields::{Conversion, TopicFields};
 use super::{Definition, Format, Item, Output};
@@ -66,16 +66,11 @@ pub fn read(document: &Node, output: &mut Output) {
         return output.findings.push(INVALID_FIELD.finding(message).at(version.span).help("upgrade topicwise"));
     }
     // A top-level `x-` key is a place for anchors.
-    let is_extension = |finding: &crate::finding::Finding| {
-        document.entries().iter().any(|entry| Some(entry.key_span) == finding.span && entry.key.starts_with("x-"))
-    };
-    output
-        .findings
-        .extend(problems::unknown_fields(&INVALID_FIELD, document, &SECTIONS).filter(|finding| !is_extension(finding)));
-    // One more than the limit is enough for the run to be refused.
+    let sections = document.entries().iter().filter(|entry| !entry.key.starts_with("x-")).cloned().collect();
+    output.findings.extend(problems::unknown_fields(&INVALID_FIELD, &nodes::map(sections, document.span), &SECTIONS));
     let topics = problems::list("topics", field(document, &["topics"]), &mut output.findings);
-    let topics = topics.get(..=crate::limits::TOPICS).unwrap_or(topics);
-    output.definitions.reserve(topics.len());
+
+    output.definitions.reserve(topics.len().min(crate::limits::TOPICS + 1));
     topics.iter().for_each(|item| read_topic(item, Format::PlanFile, output));
     let readers: [(&str, ItemReader); 5] = [
         ("streams", stream),
@@ -97,6 +92,9 @@ pub fn read(document: &Node, output: &mut Output) {
 
 /// A topic is a map, or just its name.
 pub fn read_topic(item: &Node, format: Format, output: &mut Output) {
+    if output.is_past_limits() {
+        return;
+    }
     output.findings.extend(problems::unknown_fields(&INVALID_FIELD, item, &TOPIC_FIELDS));
     let Some(name) = (if item.is_map() { field(item, &["name"]) } else { Some(item) }) else {
         return output.findings.push(problems::missing("name", item));

@@ -72,7 +72,8 @@ pub fn hidden(field: &str, node: &Node) -> Finding {
 /// A finding of `rule` for each key of the map that is not among `known`.
 pub fn unknown_fields<'a>(rule: &'static Rule, map: &'a Node, known: &'a [&str]) -> impl Iterator<Item = Finding> + 'a {
     let is_unknown = |entry: &&Entry| !known.contains(&&*entry.key) && &*entry.key != super::nodes::HIDDEN_KEY;
-    map.entries().iter().filter(is_unknown).map(move |entry| {
+    // One more than the limit is enough for the run to be refused.
+    map.entries().iter().filter(is_unknown).take(crate::limits::FINDINGS + 1).map(move |entry| {
         let mut finding = rule.finding(format!("there is no field {} here", quoted(&entry.key))).at(entry.key_span);
         // Each format has its own word for these, and people mix them up.
         let stem =

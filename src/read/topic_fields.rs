@@ -100,6 +100,11 @@ impl<'a> TopicFields<'a> {
 
     /// A field that is hidden or malformed is reported and marked unknown, so the rest is still judged.
     pub fn read(&self, format: Format, conversion: Conversion, output: &mut Output) -> Definition {
+        output.topics += 1;
+        if output.is_past_limits() {
+            // Nobody will look at it.
+            return Definition::new(Item::Topic(Topic::default()), format, self.name.span);
+        }
         let first_finding = output.findings.len();
         let spans = Vec::with_capacity(3);
         let mut draft = Draft { topic: Topic::default(), spans, conversion, output };

@@ -79,7 +79,7 @@ fn same_sees_a_difference_at_any_place() {
     let text = "abcdefghijklmnopqrstu";
     for length in 0..text.len() {
         let whole = text.get(..length).unwrap();
-        assert!(same(whole, &whole.to_owned()) && !same(whole, text));
+        assert!(same(whole, &Text::from(whole)) && !same(whole, text));
         assert!(whole.chars().all(|c| !same(whole, &whole.replace(c, "-"))));
     }
 }

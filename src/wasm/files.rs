@@ -62,3 +62,8 @@ pub fn is_worth_opening(path: &str) -> bool {
 pub fn text_of_file(bytes: Vec<u8>) -> Option<String> {
     crate::source::decode(bytes)
 }
+
+#[wasm_bindgen(js_name = expectInputSize)]
+pub fn expect_input_size(bytes: f64) -> Result<()> {
+    Input::default().reserve(bytes as usize)
+}

@@ -121,3 +121,12 @@ test("init proposes settings that the repository passes, also with the proposals
   );
   assert.deepEqual(json([], cwd).diagnostics, []);
 });
+
+test("a damaged baseline stops the run, and says where", () => {
+  for (const text of ['{"topicwiseBaseline": 1,\n"findings": [', '{"topicwiseBaseline": 1,\n"x": 1}', "\n[]"]) {
+    const files = { "a.yaml": planFile(["a"]), "topicwise-baseline.json": text };
+    const { status, stderr } = cli(["check"], { files });
+    assert.equal(status, 2);
+    assert.match(stderr, /topicwise-baseline\.json(: line 2 |:2:\d+: )/);
+  }
+});

@@ -87,6 +87,20 @@ test("standard input, colour and NO_COLOR", () => {
   assert.ok(!run({ FORCE_COLOR: "1", NO_COLOR: "1" }).includes("\x1b"));
 });
 
+test("carets stand under the fault, after wide characters, tabs and a long line", () => {
+  const excerpt = (line) =>
+    cli(["check", "-"], { input: `topics:\n${line}\n` })
+      .stdout.split("\n")
+      .slice(3, 5);
+  assert.deepEqual(excerpt("- { labels: { a: 注文e\u0301 },\tname: a, partitions: 0 }"), [
+    "2 | - { labels: { a: 注文e\u0301 },    name: a, partitions: 0 }",
+    `  | ${" ".repeat(50)}^ topic "a"`,
+  ]);
+  const [shown, carets] = excerpt(`- { labels: { a: ${"x".repeat(500)} }, name: a, partitions: 0 }`);
+  assert.match(shown, /^2 \| \.\.\.x{20,60} \}/);
+  assert.equal(shown[carets.indexOf("^")], "0");
+});
+
 test("a finding that repeats is shown once, with its other places", () => {
   const topics = ["a", "b", "c"].map((name) => `  - { name: ${name}, config: { preallocate: true } }\n`).join("");
   const { stdout } = cli(["check", "--target", "redpanda", "-"], { input: `topics:\n${topics}` });

@@ -1,25 +1,12 @@
-// The manual's examples, run as they are written. The rule reference has a test of its own.
+// The manual's examples, run as they are written. The rule reference and the shell examples have tests of their own.
 
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import * as topicwise from "topicwise";
 import { cli, root, sources } from "../support.mjs";
-
-const paths = ["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)];
-const pages = paths
-  .filter((path) => path.endsWith(".md") && path !== "docs/rules.md")
-  .map((path) => ({ path, text: readFileSync(join(root, path), "utf8") }));
-
-function blocks(...languages) {
-  const found = pages.flatMap(({ path, text }) =>
-    [...text.matchAll(/^```(\w+)\n(.*?)^```$/gms)].map(([, language, code]) => ({ path, language, code })),
-  );
-  const chosen = found.filter(({ language }) => languages.includes(language));
-  assert.ok(chosen.length > 0);
-  return chosen;
-}
+import { blocks, pages } from "./support/manual.mjs";
 
 test("links lead to files and headings that exist", () => {
   const anchor = (heading) =>
@@ -84,9 +71,10 @@ test("every flag in a command line is one that the command has", () => {
   }
 });
 
-test("the README shows what check prints", () => {
-  const own = (language) => blocks(language).find(({ path }) => path === "README.md").code;
-  const [command, ...shown] = own("console").split("\n");
-  const { stdout } = cli(command.split(" ").slice(3), { files: { "orders.yaml": own("yaml") } });
-  assert.equal(stdout, shown.join("\n"));
+test("the library's page names every function and class", () => {
+  const { text } = pages.find(({ path }) => path === "docs/library.md");
+  assert.deepEqual(
+    Object.keys(topicwise).filter((name) => !new RegExp(`\\b${name}\\b`).test(text)),
+    [],
+  );
 });

@@ -1,7 +1,7 @@
 // Each limit of docs/limits.md, at its edge and just past it.
 
 import assert from "node:assert/strict";
-import { truncateSync } from "node:fs";
+import { existsSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
@@ -9,7 +9,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { Cluster, check, checkTopics, read } from "topicwise";
 import { initSync } from "../../pkg/wasm/topicwise.js";
-import { cli, folderWith, ruleIds, sources } from "../support.mjs";
+import { cli, folderWith, ruleIds, sources, underlined } from "../support.mjs";
 
 const MiB = 2 ** 20;
 const isPastLimit = (text, path = "a.yaml") => ruleIds(check(sources({ [path]: text }))).includes("limit-exceeded");
@@ -107,7 +107,7 @@ test("resource instances", () => {
 test("values in Terraform files, which share one limit", () => {
   // The block, the list and its members.
   const values = (count) => `locals {\n  m = [${"1,".repeat(count - 2)}]\n}\n`;
-  const isPast = (more) => ruleIds(check(sources({ "a.tf": values(7_000_000), "b.tf": values(more) })));
+  const isPast = (more) => ruleIds(check(sources({ "a.tf": values(3_000_000), "b.tf": values(more) })));
   assert.deepEqual(
     [1_000_000, 1_000_001].map((more) => isPast(more).includes("limit-exceeded")),
     [false, true],
@@ -141,9 +141,81 @@ test("a long sum and a large map in Terraform are no deep trees", () => {
 });
 
 test("values in a file", () => {
-  // The map, two keys, one number and the list itself make five.
-  const values = (count) => `topicwise: 1\nx-many:\n${"- a\n".repeat(count - 5)}`;
-  assert.deepEqual([isPastLimit(values(16_000_000)), isPastLimit(values(16_000_001))], [false, true]);
+  // The map, two keys, one number and the outer list make five, and each full row a hundred.
+  const row = (count) => `- [${Array(count - 1).fill("a")}]\n`;
+  const values = (last) => `topicwise: 1\nx-many:\n${row(100).repeat(159_999)}${row(last)}`;
+  assert.deepEqual([isPastLimit(values(95)), isPastLimit(values(96))], [false, true]);
+});
+
+test("items in a row", () => {
+  for (const items of [
+    (count) => `topicwise: 1\nx-many:\n${"- a\n".repeat(count)}`,
+    (count) => `{"topicwise": 1, "x-many": [${Array(count).fill(0)}]}`,
+    (count) => "---\na: 1\n".repeat(count),
+  ])
+    assert.deepEqual([isPastLimit(items(1_000_000)), isPastLimit(items(1_000_001))], [false, true]);
+});
+
+test("looking ahead in a bracketed item, which only the full parser needs", () => {
+  // The accent calls for the full parser. The opening bracket and the commas count.
+  const marks = (count) => `topicwise: 1\nx-é:\n- [${Array(count).fill(0)}]\n`;
+  assert.deepEqual([isPastLimit(marks(1_000_000)), isPastLimit(marks(1_000_001))], [false, true]);
+});
+
+test("places are right in JSON that is too large to look ahead in", () => {
+  const text = `\n  {"topics": [{"name": "\\u0061 b"},\n${" ".repeat(2 * MiB)}\n{"name": "c d"}]}`;
+  const places = check(sources({ "a.json": text })).diagnostics.map(({ location }) => location);
+  assert.deepEqual(
+    places.map((place) => [place.line, underlined(text, place)]),
+    [
+      [2, '"\\u0061 b"'],
+      [4, " "],
+    ],
+  );
+});
+
+test("scripts and files with template tags", () => {
+  for (const [path, head] of [
+    ["a.sh", "rpk topic create a\n#"],
+    ["a.yaml", "apiVersion: kafka.strimzi.io/v1\nkind: KafkaTopic\nmetadata:\n  name: {{ .Values.name }}\n#"],
+  ]) {
+    const isPast = (bytes) => isPastLimit(head.padEnd(bytes, "x"), path);
+    assert.deepEqual([isPast(16 * MiB), isPast(16 * MiB + 1)], [false, true], path);
+  }
+});
+
+test("columns", () => {
+  const isPast = (count) => isPastLimit(`topic,partitions\na,1${",".repeat(count - 2)}\n`, "a.csv");
+  assert.deepEqual([isPast(16_384), isPast(16_385)], [false, true]);
+});
+
+test("concentration rules", () => {
+  const cluster = new Cluster();
+  const put = (name) =>
+    cluster.putConcentrationRule({ name, pattern: `${name}-.*`, physicalTopic: "b", autoManaged: true });
+  for (const { name } of named(10_000, (index) => `r${index}`)) assert.ok(put(name).ok);
+  assert.deepEqual(ruleIds(put("one-more")), ["limit-exceeded"]);
+  assert.ok(put("r0").ok);
+  cluster.dispose();
+});
+
+test("an alias to a long text counts by its length", () => {
+  // Each use adds 10,000: one for the value, and one for each 32 bytes.
+  const uses = (count) => `topicwise: 1\nx-a: &a ${"x".repeat(9_999 * 32)}\nx-b: [${Array(count).fill("*a")}]`;
+  assert.deepEqual([isPastLimit(uses(1_000)), isPastLimit(uses(1_001))], [false, true]);
+});
+
+test("a device that never ends", { skip: !existsSync("/dev/zero") }, () => {
+  for (const args of [["/dev/zero"], [".", "--config", "/dev/zero"]]) {
+    const { status, stderr } = cli(["check", ...args]);
+    assert.equal(status, 2);
+    assert.match(stderr, /past the limit of 256 MiB/);
+  }
+});
+
+test("a finding after 50 million blank lines has its place", () => {
+  const [{ location }] = check(sources({ "a.yaml": `${"\n".repeat(50e6)}topics: [{ name: a b }]` })).diagnostics;
+  assert.deepEqual([location.line, location.column], [50e6 + 1, 19]);
 });
 
 test("config keys and clusters", () => {

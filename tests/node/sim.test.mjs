@@ -95,7 +95,7 @@ test("standard input is a script, or a producer's records", () => {
     ["one", Uint8Array.of(0xff, 0)],
   );
   const binary = sim([], { input: Buffer.from([0, 0, 0, 1]) });
-  assert.deepEqual([binary.status, binary.stderr], [2, "topicwise: standard input is binary, not a script\n"]);
+  assert.deepEqual([binary.status, binary.stderr], [2, "topicwise: standard input is a binary file, not text\n"]);
 });
 
 test("--load creates and updates what files define, and reports what is refused", () => {

@@ -4,6 +4,7 @@ import { applySavedTheme } from "./shell/theme";
 import { start } from "./state/startup";
 import "./styles/theme.css";
 import "./styles/controls.css";
+import "./styles/layout.css";
 import "./styles/shell.css";
 import "./styles/topics.css";
 import "./styles/files.css";

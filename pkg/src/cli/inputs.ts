@@ -1,11 +1,12 @@
 // From the paths on a command line to the files that the engine reads.
 
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import type { Files } from "../../wasm/topicwise.js";
 import { callEngine } from "../engine.js";
 import { addFile, type SourceFile } from "../files.js";
 import { attempt } from "./output.js";
+import { readBytes, readStandardInput, type SizeCheck } from "./reading.js";
 import { type Project, SETTINGS_NAMES } from "./settings.js";
 import { SupportingFiles } from "./supporting.js";
 import { walk } from "./walk.js";
@@ -13,10 +14,15 @@ import { walk } from "./walk.js";
 /** A found file larger than this is data, not definitions, and is not even opened. */
 const LARGEST_DISCOVERED_FILE = 512 * 2 ** 20;
 
+function isWorthOpening(path: string): boolean {
+  const isSmall = () => attempt(`read ${path}`, () => statSync(path).size) <= LARGEST_DISCOVERED_FILE;
+  return callEngine((engine) => engine.isWorthOpening(path)) && isSmall();
+}
+
 export interface Receiver {
   add(file: SourceFile): void;
-  /** Told the size of a named file before it is read. */
-  reserve?(bytes: number): void;
+  /** Told the size of a named file before it is read. Unless given, each file has the whole limit to itself. */
+  reserve?: SizeCheck;
   passOver?(): void;
 }
 
@@ -34,21 +40,18 @@ export async function gather(paths: readonly string[], project: Project, receive
     const isOwn = project.ownFiles.has(absolute) && (discovered || SETTINGS_NAMES.some((name) => path.endsWith(name)));
     if (isOwn || absolute === project.baselineFile || seen.has(absolute)) return;
     seen.add(absolute);
-    const isWanted = !discovered || callEngine((engine) => engine.isWorthOpening(path));
-    const size = isWanted ? attempt(`read ${path}`, () => statSync(path).size) : 0;
-    if (!isWanted || (discovered && size > LARGEST_DISCOVERED_FILE)) {
+    if (discovered && !isWorthOpening(path)) {
       receiver.passOver?.();
       return;
     }
-    if (!discovered) receiver.reserve?.(size);
-    const bytes = attempt(`read ${path}`, () => readFileSync(path));
+    const bytes = readBytes(path, discovered ? () => {} : receiver.reserve);
     supporting.search(path, bytes, discovered);
     receiver.add({ path: path.replaceAll(sep, "/"), bytes, discovered, projectPath: inProject(absolute) });
   }
 
   const folders: string[] = [];
   for (const path of new Set(paths.length > 0 ? paths : ["."])) {
-    if (path === "-") receiver.add({ path: "<stdin>", bytes: await readStandardInput(receiver) });
+    if (path === "-") receiver.add({ path: "<stdin>", bytes: await readStandardInput(receiver.reserve) });
     else if (attempt(`read ${path}`, () => statSync(path)).isDirectory()) folders.push(path);
     else take(path, false);
   }
@@ -56,17 +59,6 @@ export async function gather(paths: readonly string[], project: Project, receive
   for (const { path, bytes } of supporting.read(seen)) {
     receiver.add({ path: path.replaceAll(sep, "/"), bytes, supporting: true, projectPath: inProject(resolve(path)) });
   }
-}
-
-async function readStandardInput(receiver: Receiver): Promise<Uint8Array> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-    size += chunk.length;
-    receiver.reserve?.(size);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
 }
 
 /** Straight into the engine, one file at a time. */
@@ -83,10 +75,6 @@ export async function loadFiles(paths: readonly string[], project: Project): Pro
 /** As a list, for the library's functions. */
 export async function readFiles(paths: readonly string[], project: Project): Promise<SourceFile[]> {
   const list: SourceFile[] = [];
-  const empty = callEngine((engine) => new engine.Files());
-  await gather(paths, project, {
-    add: (file) => list.push(file),
-    reserve: (bytes) => callEngine(() => empty.reserve(bytes)),
-  });
+  await gather(paths, project, { add: (file) => list.push(file) });
   return list;
 }

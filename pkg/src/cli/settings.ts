@@ -1,12 +1,12 @@
 // Finds the settings, loads the files that they name, and lays the command line's flags over them.
 
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import type { Settings } from "../../wasm/topicwise.js";
-import { callEngine, TopicwiseError } from "../engine.js";
+import { callEngine } from "../engine.js";
 import { parseSettings } from "../functions.js";
 import { wholeNumber } from "./arguments.js";
-import { attempt } from "./output.js";
+import { readText } from "./reading.js";
 
 export const SETTINGS_NAMES = ["topicwise.yaml", "topicwise.yml", "topicwise.json"];
 export const BASELINE_NAME = "topicwise-baseline.json";
@@ -87,11 +87,4 @@ function loadNamed(name: string, project: Project): { path: string; text: string
   project.ownFiles.add(file);
   const path = relative(".", file);
   return { path, text: readText(path) };
-}
-
-export function readText(path: string): string {
-  const bytes = attempt(`read ${path}`, () => readFileSync(path));
-  const text = callEngine((engine) => engine.textOfFile(bytes));
-  if (text === undefined) throw new TopicwiseError(`${path} is a binary file, not text`);
-  return text;
 }

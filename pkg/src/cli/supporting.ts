@@ -31,8 +31,9 @@ function captures(text: string, pattern: RegExp): string[] {
   return [...text.matchAll(pattern)].flatMap((match) => match[1] ?? []);
 }
 
+// No pattern here may run on over line breaks or without a bound, or a file of blank lines would take hours.
 function ofTerraform(folder: string, text: string, isFound: boolean): string[] {
-  const modules = captures(text, /^\s*source\s*=\s*"(\.\.?\/[^"\n]*)"/gm);
+  const modules = captures(text, /^[ \t]*source\s*=\s*"(\.\.?\/[^"\n]*)"/gm);
   const data = captures(text, /decode\(\s*file\(\s*"(?:\$\{path\.\w+\}\/)?([^"$\n]+\.(?:ya?ml|json))"/g);
   return [
     // A walk finds these by itself, unless they are ignored on purpose.
@@ -44,8 +45,10 @@ function ofTerraform(folder: string, text: string, isFound: boolean): string[] {
 
 function ofYaml(folder: string, text: string): string[] {
   const referred = [
-    ...(/^\W*(asyncapi|channels)\b/m.test(text) ? captures(text, /\$ref\W+?([\w.][\w./-]*\.(?:ya?ml|json))/g) : []),
-    ...(/^settings:/m.test(text) ? captures(text, /^\s+topics: *["']?([^\s"']+\.ya?ml)/gm) : []),
+    ...(/^[^\w\n\r]{0,99}(asyncapi|channels)\b/m.test(text)
+      ? captures(text, /\$ref\W{1,99}?([\w.][\w./-]{0,999}\.(?:ya?ml|json))/g)
+      : []),
+    ...(/^settings:/m.test(text) ? captures(text, /^[ \t]+topics: *["']?([^\s"']+\.ya?ml)/gm) : []),
   ];
   const isDescriptor = /^context:/m.test(text);
   const needsSiblings = text.includes("configMapRefs") || (isDescriptor && /\bplan:/.test(text));

@@ -1,6 +1,11 @@
 //! What `topicwise sim` and `topicwise serve` need besides commands: a first state, and definitions loaded into one.
 
-use crate::check::{self, groups::Group, place::place};
+use crate::check::{
+    self,
+    groups::Group,
+    phase::{self, Phase},
+    place::place,
+};
 use crate::cluster::{Cluster, Decision, Scope};
 use crate::console::{Reply, describe_finding};
 use crate::error::{Error, Result};
@@ -10,7 +15,7 @@ use crate::read::{Estate, Item};
 use crate::settings::Settings;
 use crate::setup;
 use crate::target::Target;
-use crate::text::{Set, Text, alternatives, counted, inert, quoted};
+use crate::text::{Text, alternatives, counted, inert, quoted};
 use crate::tree::Node;
 
 /// The one cluster that the files describe, or the one that is named.
@@ -67,24 +72,21 @@ pub fn differing_settings(cluster: &Cluster, given: &Settings) -> Vec<Text> {
 pub fn load(cluster: &mut Cluster, estate: &Estate, settings: &Settings, name: Option<&str>) -> Result<Reply> {
     let group = group(estate, settings, name)?;
     let definitions = || group.members.iter().map(|member| member.definition);
-    let rules = definitions().filter_map(|own| if let Item::Rule(rule) = &own.item { Some(rule) } else { None });
-    let backing: Set<&Text> = rules.flat_map(|rule| rule.slots()).map(|(_, name)| name).collect();
     let mut findings: Vec<Finding> = check::reading_findings(estate, settings);
     findings.extend(group.findings.iter().cloned());
     let (mut loaded, mut left_out) = (0, 0);
-    for stage in 0..=LAST_STAGE {
-        for definition in definitions().filter(|own| stage_of(&own.item, &backing) == Some(stage)) {
-            if definition.topic().is_some_and(|topic| topic.hides("name")) {
-                left_out += 1;
-                continue;
-            }
-            let mut decision = decide(cluster, &definition.item);
-            decision.findings.iter_mut().for_each(|finding| place(finding, definition, &estate.sources));
-            let mut own = decision.findings.clone();
-            own.retain_mut(|finding| cluster.context().grade(finding) || cluster.refuses(&decision));
-            findings.append(&mut own);
-            *if cluster.commit(decision, false).ok { &mut loaded } else { &mut left_out } += 1;
+    for (_, index) in phase::steps(&group.members).into_iter().filter(|(phase, _)| *phase != Phase::Consumers) {
+        let Some(definition) = group.members.get(index).map(|member| member.definition) else { continue };
+        if definition.topic().is_some_and(|topic| topic.hides("name")) {
+            left_out += 1;
+            continue;
         }
+        let mut decision = decide(cluster, &definition.item);
+        decision.findings.iter_mut().for_each(|finding| place(finding, definition, &estate.sources));
+        let mut own = decision.findings.clone();
+        own.retain_mut(|finding| cluster.context().grade(finding) || cluster.refuses(&decision));
+        findings.append(&mut own);
+        *if cluster.commit(decision, false).ok { &mut loaded } else { &mut left_out } += 1;
     }
     let has_errors = findings.iter().any(|finding| finding.severity == Severity::Error);
     let has_policies = definitions().any(|own| matches!(own.item, Item::Governance(_)));
@@ -101,21 +103,6 @@ pub fn load(cluster: &mut Cluster, estate: &Estate, settings: &Settings, name: O
     stderr +=
         &format!("Loaded {}{of_cluster} into {}{left}.\n", counted(loaded, "definition"), cluster.context().target);
     Ok(Reply { exit_code: u8::from(has_errors), stdout: String::new(), stderr })
-}
-
-const LAST_STAGE: u8 = 5;
-
-/// Each definition comes after what it depends on.
-fn stage_of(item: &Item, backing: &Set<&Text>) -> Option<u8> {
-    Some(match item {
-        Item::Stream(_) | Item::VirtualCluster { .. } => 0,
-        Item::Topic(topic) if topic.v_cluster.is_none() && backing.contains(&topic.name) => 1,
-        Item::Rule(rule) if rule.auto_managed => 2,
-        Item::Rule(_) => 3,
-        Item::Topic(_) => 4,
-        Item::Acl(_) | Item::Client(_) => LAST_STAGE,
-        _ => return None,
-    })
 }
 
 fn decide(cluster: &Cluster, item: &Item) -> Decision {

@@ -5,6 +5,7 @@
 
 use super::IGNORE_UNUSED;
 use crate::finding::Finding;
+use crate::limits;
 use crate::settings::policy::covers;
 use crate::source::{FileId, Source, Sources, Span};
 use crate::text::{Map, Text, holds};
@@ -66,10 +67,11 @@ fn comments(file: FileId, source: &Source) -> Vec<Comment> {
             .split([',', ' ', '[', ']'])
             .filter(|word| !word.is_empty())
             .take_while(|word| word.trim_matches('-').contains('-') || word.contains('*'));
+        // Until `find_blocks` has run, only the start counts: where to look for the line that is meant.
         let covered = match (is_whole_file, code.trim().is_empty()) {
             (true, _) => 0..text.len(),
-            (_, true) => block(text, line.end),
-            (_, false) => block(text, line.start),
+            (_, true) => line.end..line.end,
+            (_, false) => line.start..line.start,
         };
         Some(Comment {
             span: Span::new(file, offset..line.end),
@@ -79,8 +81,11 @@ fn comments(file: FileId, source: &Source) -> Vec<Comment> {
             outer: None,
         })
     };
-    let (mut comments, narrower): (Vec<Comment>, Vec<Comment>) =
-        text.match_indices(MARKER).filter_map(read).partition(|comment| comment.covered.start == 0);
+    // There cannot be more findings for them to set aside.
+    let found = text.match_indices(MARKER).filter_map(read).take(limits::FINDINGS + 1);
+    let (mut comments, mut narrower): (Vec<Comment>, Vec<Comment>) =
+        found.partition(|comment| !comment.covered.is_empty());
+    find_blocks(text, &mut narrower);
     comments.extend(narrower);
     let mut reaching: Vec<(usize, usize)> = Vec::new();
     for (index, comment) in comments.iter_mut().enumerate() {
@@ -91,27 +96,40 @@ fn comments(file: FileId, source: &Source) -> Vec<Comment> {
     comments
 }
 
-/// The first line of code from `start` on, with what belongs under it.
-fn block(text: &str, start: usize) -> Range<usize> {
-    let is_code = |line: &str| {
-        !(line.trim().is_empty() || line.trim_start().starts_with('#') || line.trim_start().starts_with("//"))
-    };
+fn is_code(line: &str) -> bool {
+    let line = line.trim_start();
+    !(line.is_empty() || line.starts_with('#') || line.starts_with("//"))
+}
+
+fn is_under(line: &str, first: &str) -> bool {
     let indent = |line: &str| line.len() - line.trim_start().len();
-    let mut end = start;
-    let mut lines = text.get(start..).unwrap_or_default().split_inclusive('\n').inspect(|line| end += line.len());
-    let Some(first) = lines.find(|line| is_code(line) && !line.starts_with("---")) else { return start..start };
-    let opens_resource = first.starts_with("apiVersion") || first.starts_with("kind");
-    let is_under = |line: &str| match opens_resource {
-        true => !line.starts_with("---"),
-        // A YAML list may stand at the indentation of its key.
-        false => {
-            !is_code(line)
-                || indent(line) > indent(first)
-                || (indent(line) == indent(first)
-                    && line.trim_start().starts_with("- ")
-                    && !first.trim_start().starts_with('-'))
+    // A YAML list may stand at the indentation of its key.
+    let is_own_item = line.trim_start().starts_with("- ") && !first.trim_start().starts_with('-');
+    indent(line) > indent(first) || (indent(line) == indent(first) && is_own_item)
+}
+
+/// Extends each comment over its first line of code, and all that belongs under that line.
+fn find_blocks(text: &str, comments: &mut [Comment]) {
+    let mut waiting = comments.iter_mut().peekable();
+    let (mut blocks, mut resources): (Vec<(&str, &mut Comment)>, Vec<&mut Comment>) = Default::default();
+    let mut end = 0;
+    for line in text.split_inclusive('\n') {
+        let start = end;
+        end += line.len();
+        if !is_code(line) {
+            continue;
         }
-    };
-    let beyond = lines.find(|line| !is_under(line)).map_or(0, str::len);
-    start..end - beyond
+        while let Some((_, comment)) = blocks.pop_if(|(first, _)| !is_under(line, first)) {
+            comment.covered.end = start;
+        }
+        if line.starts_with("---") {
+            resources.drain(..).for_each(|comment| comment.covered.end = start);
+            continue;
+        }
+        while let Some(comment) = waiting.next_if(|comment| comment.covered.start < start + line.trim_end().len()) {
+            comment.covered.end = text.len();
+            let opens_resource = line.starts_with("apiVersion") || line.starts_with("kind");
+            if opens_resource { resources.push(comment) } else { blocks.push((line, comment)) }
+        }
+    }
 }

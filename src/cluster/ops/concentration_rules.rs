@@ -4,7 +4,9 @@ use crate::cluster::change::Change;
 use crate::cluster::{Cluster, Decision, Scope};
 use crate::context::Effective;
 use crate::finding::FindingClass;
+use crate::limits;
 use crate::model::{Cleanup, ConcentrationRule, ErrorCode, Topic, virtual_cluster};
+use crate::rules::LIMIT;
 use crate::rules::concentration::{matching::ActiveRule, shape};
 use crate::text::{Text, quoted};
 
@@ -16,7 +18,8 @@ crate::rules! {
 
 impl Cluster {
     pub fn concentration_rule(&self, name: &str, v_cluster: &Option<Text>) -> Option<&ConcentrationRule> {
-        self.rules.get(v_cluster)?.iter().map(|active| &active.rule).find(|rule| &*rule.name == name)
+        let rules = self.rules.get(v_cluster)?;
+        Some(&rules.get(rules.binary_search_by(|active| (*active.rule.name).cmp(name)).ok()?)?.rule)
     }
 
     /// Creates the rule, or replaces the one of its name. Its own `v_cluster` wins over the scope's.
@@ -26,6 +29,11 @@ impl Cluster {
         }
         let v_cluster = virtual_cluster(rule.v_cluster.clone().or(scope.v_cluster.clone()));
         let rule = ConcentrationRule { v_cluster, ..rule.clone() };
+        let count: usize = self.rules.values().map(Vec::len).sum();
+        if count >= limits::RULES && self.concentration_rule(&rule.name, &rule.v_cluster).is_none() {
+            let message = format!("the cluster is at the limit of {} concentration rules", limits::RULES);
+            return Decision::refused(LIMIT.refusal(ErrorCode::PolicyViolation, message));
+        }
         let mut decision = Decision::default();
         self.enter_virtual_cluster(&rule.v_cluster, &mut decision);
         let pattern = shape::check(&rule, &mut decision.findings);

@@ -3,6 +3,7 @@
 use super::variables::is_hidden;
 use crate::console::syntax::{self, Action, Arg, Command, SyntaxError, Tool};
 use crate::finding::Finding;
+use crate::limits;
 use crate::model::{Field, Stream};
 use crate::read::nodes::{self, HIDDEN_KEY};
 use crate::read::problems::{self, INVALID_FIELD, NOT_SHOWN};
@@ -111,6 +112,10 @@ impl Effects {
             streams: Vec::new(),
             findings: Vec::new(),
         }
+    }
+
+    pub fn is_past_limits(&self) -> bool {
+        self.topics.len() > limits::TOPICS || self.findings.len() > limits::FINDINGS
     }
 
     /// Answers whether the words run one of the tools, perhaps behind `docker exec` or the like.

@@ -31,19 +31,24 @@ pub fn is_script(text: &str) -> bool {
 
 /// Answers whether the script does anything to topics.
 pub fn read(file: FileId, source: &Source, output: &mut Output) -> bool {
+    if source.text.len() > limits::PROGRAM_BYTES {
+        let message = format!("the script is past the limit of {} MiB", limits::PROGRAM_BYTES >> 20);
+        output.findings.push(crate::rules::LIMIT.finding(message).at(Span::new(file, 0..0)));
+        return true;
+    }
     let mut shell = Shell {
         variables: Variables::default(),
         functions: Map::default(),
         called: Set::default(),
         effects: Effects::new(&source.project_path),
-        steps_left: limits::ALIAS_EXPANSION,
+        steps_left: limits::EXPANSION,
         depth: 0,
         is_conditional: false,
     };
     let origin = Origin { span: Span::new(file, 0..source.text.len()), text: &source.text, is_verbatim: true };
     shell.script(origin, true);
     if shell.steps_left == 0 {
-        let message = format!("loops and functions expand past the limit of {} words", limits::ALIAS_EXPANSION);
+        let message = format!("loops and functions expand past the limit of {} words", limits::EXPANSION);
         shell.effects.findings.push(crate::rules::LIMIT.finding(message).at(Span::new(file, 0..0)));
     }
     shell.effects.finish(output)
@@ -124,7 +129,7 @@ impl Shell {
         self.depth += 1;
         for statement in statements {
             match statement {
-                _ if !self.spend(10) => break,
+                _ if !self.spend(10) || self.effects.is_past_limits() => break,
                 Statement::Simple(simple) => self.simple(simple, origin),
                 Statement::For(head, body) => self.each(head, body, origin),
                 // The second turn shows what depends on a counter.

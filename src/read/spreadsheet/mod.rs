@@ -7,6 +7,7 @@ mod rows;
 use super::problems::{self, DUPLICATE_KEY, INVALID_FIELD, NOT_SHOWN, SYNTAX};
 use super::topic_fields::{Conversion, TopicFields};
 use super::{Format, Item, Output, nodes};
+use crate::limits;
 use crate::model::{Field, virtual_cluster};
 use crate::source::{FileId, Source, Span};
 use crate::text::{inert, quoted};
@@ -161,6 +162,10 @@ impl Sheet<'_> {
     }
 
     fn row(&self, cells: &[Cell], output: &mut Output) {
+        if let Some(extra) = cells.get(limits::COLUMNS) {
+            let message = format!("this row is past the limit of {} columns", limits::COLUMNS);
+            return output.findings.push(crate::rules::LIMIT.finding(message).at(self.span(extra)));
+        }
         let is_filled = |cell: &&Cell| !cell.text.trim().is_empty();
         let Some(first) = cells.iter().find(is_filled) else { return };
         let is_heading =

@@ -55,6 +55,11 @@ impl Iterator for Rows<'_> {
             if ends_row {
                 return Some(row);
             }
+            if row.len() > crate::limits::COLUMNS {
+                // This row is refused, and nothing after it is read.
+                self.at = usize::MAX;
+                return Some(row);
+            }
         }
     }
 }

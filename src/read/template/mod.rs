@@ -7,10 +7,11 @@ use super::nodes::{self, HIDDEN_KEY};
 use super::problems::{INVALID_FIELD, TEMPLATED};
 use super::{Definition, Format, Output, lenient};
 use crate::finding::{Finding, FindingClass};
+use crate::limits;
 use crate::model::Field;
 use crate::source::{FileId, Span};
 use crate::text::Map;
-use crate::tree::yaml::{Parsed, ProblemKind};
+use crate::tree::yaml::{Parsed, Problem, ProblemKind};
 use crate::tree::{Entry, Node, Value};
 use std::ops::Range;
 use tags::{Role, Tag};
@@ -31,6 +32,16 @@ pub struct Template {
 pub fn parse(file: FileId, text: &str) -> (Parsed, Option<Template>) {
     let tags = tags::find(text);
     let Some(first) = tags.first() else { return (lenient::parse(file, text), None) };
+    if text.len() > limits::PROGRAM_BYTES {
+        let message = format!(
+            "a file with template tags is past the limit of {} MiB; render it first",
+            limits::PROGRAM_BYTES >> 20
+        );
+        return (
+            Parsed::failing(Problem { kind: ProblemKind::Limit, message, span: Span::new(file, first.range.clone()) }),
+            None,
+        );
+    }
     let (masked, gaps) = mask::mask(text, &tags);
     let help = match [".Values", ".Release", ".Chart", "include \""].iter().any(|word| text.contains(word)) {
         true => "render it first: helm template . | topicwise check -",

@@ -43,6 +43,10 @@ pub fn find(text: &str) -> Vec<Tag> {
         {
             at = tag.range.end;
             tags.push(tag);
+            if text.len() > crate::limits::PROGRAM_BYTES {
+                // One is enough for the file to be refused.
+                break;
+            }
             continue;
         }
         match byte {

@@ -6,7 +6,7 @@ use super::{functions, operators};
 use crate::hcl::{Comprehension, Expression, Kind, Piece, Step};
 use crate::read::nodes;
 use crate::source::{FileId, Span};
-use crate::text::Map;
+use crate::text::{Map, Text};
 use crate::tree::{Entry, Node, Value};
 
 /// Why an expression has no value.
@@ -20,11 +20,14 @@ use Failure::{Missing, Unsupported};
 
 type Evaluated = Result<Node, Failure>;
 
+/// A turn of a `for` makes a key, a value and a result.
+const STEPS_A_TURN: usize = 3;
+
 pub struct Evaluator<'a> {
     pub scope: &'a Scope<'a>,
     pub file: FileId,
     /// `each`, `count` and the variables of enclosing `for`s; the innermost is last.
-    pub bindings: Vec<(String, Node)>,
+    pub bindings: Vec<(Text, Node)>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -99,7 +102,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn bound(&self, name: &str) -> Option<Node> {
-        self.bindings.iter().rfind(|(own, _)| own == name).map(|(_, node)| node.clone())
+        self.bindings.iter().rfind(|(own, _)| &**own == name).map(|(_, node)| node.clone())
     }
 
     fn object(&mut self, members: &[(Expression, Expression)], span: Span) -> Evaluated {
@@ -214,11 +217,11 @@ impl<'a> Evaluator<'a> {
             return Ok(collection);
         }
         let pairs = value::pairs(&collection).ok_or(Missing)?;
-        self.scope.run.spend(pairs.len()).ok_or(Unsupported)?;
+        self.scope.run.spend(pairs.len() * STEPS_A_TURN).ok_or(Unsupported)?;
         let (outer, mut made) = (self.bindings.len(), Vec::new());
         for (key, item) in pairs {
-            self.bindings.extend(comprehension.key_name.as_ref().map(|name| (name.to_string(), key)));
-            self.bindings.push((comprehension.value_name.to_string(), item));
+            self.bindings.extend(comprehension.key_name.as_ref().map(|name| (name.clone(), key)));
+            self.bindings.push((comprehension.value_name.clone(), item));
             let turn = self.turn(comprehension);
             self.bindings.truncate(outer);
             made.extend(turn?);

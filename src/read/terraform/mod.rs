@@ -58,7 +58,7 @@ pub fn read(neighbours: &Neighbours, output: &mut Output) -> Set<FileId> {
     let project = Project { neighbours, folders: &folders, known_folders: &order.iter().copied().collect() };
     let mut used = Set::default();
     for folder in &parsed {
-        let Some(files) = listed.get(folder.path) else { continue };
+        let Some(files) = listed.get(folder.path).filter(|_| !output.is_past_limits()) else { continue };
         let own_files = || files.code.iter().chain(&files.variable_files).copied();
         let is_named = |file: FileId| neighbours.files().iter().any(|(own, source)| *own == file && !source.discovered);
         for (file, fault) in folder.faults.iter().filter(|(file, _)| !neighbours.is_supporting(*file)) {
@@ -185,12 +185,15 @@ impl Project<'_> {
             output.append(plain);
         }
         for environment in environments {
+            if output.is_past_limits() {
+                break;
+            }
             let (mut own, sites, _) = evaluate(Some(environment));
             name_sites(&mut own.definitions, sites, Some(folder.path), environment.environment.as_deref());
             output.append(own);
         }
         if run.is_exhausted() {
-            let message = format!("expressions expand past the limit of {} values", crate::limits::ALIAS_EXPANSION);
+            let message = format!("expressions expand past the limit of {} values", crate::limits::EXPANSION);
             let files = files
                 .code
                 .iter()

@@ -12,11 +12,11 @@ use crate::read::neighbours::joined;
 use crate::read::problems::{self, NOT_SHOWN, UNRECOGNISED};
 use crate::read::{Move, Output, nodes};
 use crate::source::{FileId, Span};
-use crate::text::{Map, Set, inert, quoted};
+use crate::text::{Map, Set, Text, inert, quoted};
 use crate::tree::{Entry, Node};
 
-/// What one instance costs, so that the budget also bounds modules that multiply each other.
-const STEPS_AN_INSTANCE: usize = limits::ALIAS_EXPANSION / limits::TOPICS;
+/// What one instance of a module costs, so that the budget also bounds modules that multiply each other.
+const STEPS_AN_INSTANCE: usize = limits::EXPANSION / limits::TOPICS;
 const DEEPEST_MODULE: usize = 16;
 
 pub struct Walk<'a> {
@@ -44,7 +44,7 @@ pub struct Caller {
 struct Instance {
     /// `["key"]`, `[0]` or nothing.
     suffix: String,
-    binding: Option<(String, Node)>,
+    binding: Option<(Text, Node)>,
     is_tentative: bool,
 }
 
@@ -74,6 +74,7 @@ impl Walk<'_> {
             let mut evaluator = Evaluator::new(scope, *file);
             for block in content.blocks() {
                 match &*block.kind.text {
+                    _ if scope.run.spend(1).is_none() || self.output.is_past_limits() => return,
                     "resource" => self.resource(block, &mut evaluator, &caller),
                     "module" => self.call(folder, block, &mut evaluator, &caller),
                     "moved" | "removed" => self.note_move(block, &mut evaluator),
@@ -115,6 +116,9 @@ impl Walk<'_> {
                 is_tentative: caller.is_tentative || instance.is_tentative,
                 provider: caller.provider(provider.as_deref().unwrap_or(kind.split('_').next().unwrap_or(kind))),
             };
+            if evaluator.scope.run.weigh(&resource.values).is_none() && evaluator.scope.run.is_exhausted() {
+                break;
+            }
             let (index, first_finding) = (self.output.definitions.len(), self.output.findings.len());
             self.sites.extend(resource.read(&mut self.output).map(|site| (index, site)));
             // That the instances are unknown has been said, and covers all that depends on which one it is.
@@ -122,7 +126,7 @@ impl Walk<'_> {
                 instance.is_tentative && ["each.", "count.index"].iter().any(|word| finding.message.contains(word))
             };
             self.output.findings.extract_if(first_finding.., repeats).for_each(drop);
-            if evaluator.scope.run.spend(STEPS_AN_INSTANCE).is_none() {
+            if self.output.is_past_limits() {
                 break;
             }
         }
@@ -170,7 +174,7 @@ impl Walk<'_> {
             let path = joined(&scope.path, written_source.unwrap_or_default());
             let path = if path.is_empty() { ".".into() } else { path };
             self.module(called, &Scope::new(scope.run, path, declarations, address, arguments), inner);
-            if scope.run.spend(STEPS_AN_INSTANCE).is_none() {
+            if scope.run.spend(STEPS_AN_INSTANCE + block.body.structures.len()).is_none() {
                 break;
             }
         }
@@ -269,6 +273,7 @@ fn body(content: &Body, wanted: &[&str], evaluator: &mut Evaluator) -> Node {
     let mut entries: Vec<Entry> = Vec::new();
     for structure in &content.structures {
         match structure {
+            _ if evaluator.scope.run.spend(1).is_none() => break,
             Structure::Attribute(own) => {
                 let (key, span) = (own.key.text.as_ref(), own.key.span);
                 let value = if is_wanted(key) { evaluator.value(&own.value) } else { value::null(span) };
@@ -282,7 +287,9 @@ fn body(content: &Body, wanted: &[&str], evaluator: &mut Evaluator) -> Node {
                     true => vec![body(&block.body, &[], evaluator)],
                     false => continue,
                 };
+                evaluator.scope.run.spend(entries.len());
                 match entries.iter_mut().find(|entry| &*entry.key == key) {
+                    Some(earlier) if evaluator.scope.run.spend(earlier.value.items().len()).is_none() => break,
                     Some(earlier) => earlier.value = nodes::list([earlier.value.items(), &maps].concat(), span),
                     None => entries.push(nodes::entry(key, span, nodes::list(maps, span))),
                 }

@@ -30,7 +30,7 @@ impl<'a> Run<'a> {
             neighbours,
             root,
             data_files: RefCell::default(),
-            steps_left: Cell::new(limits::ALIAS_EXPANSION),
+            steps_left: Cell::new(limits::EXPANSION),
             depth: Cell::new(0),
         }
     }
@@ -58,7 +58,7 @@ impl<'a> Run<'a> {
     }
 
     fn weigh_within(&self, node: &Node, levels: usize) -> Option<()> {
-        self.spend(1)?;
+        self.spend(1 + node.text().map_or(0, |text| text.len() / limits::BYTES_A_VALUE))?;
         let mut children = node.items().iter().chain(node.entries().iter().map(|entry| &entry.value));
         children.try_for_each(|child| self.weigh_within(child, levels.checked_sub(1)?))
     }

@@ -32,9 +32,8 @@ pub struct PatternError {
 pub struct Pattern {
     translated: String,
     outline: Outline,
-    anywhere: Regex,
-    start: OnceCell<Option<Regex>>,
-    whole: OnceCell<Option<Regex>>,
+    /// For each mode, compiled when a name first needs it.
+    compiled: [OnceCell<Option<Regex>>; 3],
 }
 
 impl Pattern {
@@ -44,12 +43,12 @@ impl Pattern {
             return Err(whole_pattern(format!("it is past the limit of {} characters", limits::PATTERN_LENGTH)));
         }
         let translated = translate::to_regex_lite(java)?;
-        let anywhere = RegexBuilder::new(&translated)
+        RegexBuilder::new(&translated)
             .size_limit(limits::PATTERN_BYTES)
             .build()
             .map_err(|error| whole_pattern(error.to_string()))?;
         let outline = Outline::of(&translated);
-        Ok(Self { translated, outline, anywhere, start: OnceCell::new(), whole: OnceCell::new() })
+        Ok(Self { translated, outline, compiled: Default::default() })
     }
 
     /// False only if no match can start at a name with this `head`. It costs next to nothing.
@@ -62,13 +61,14 @@ impl Pattern {
         if let Some(answer) = self.outline.decide(name, mode) {
             return answer;
         }
-        let (regex, end) = match mode {
-            MatchMode::Anywhere => return self.anywhere.is_match(name),
-            MatchMode::Whole => (&self.whole, r"\z"),
-            MatchMode::Start => (&self.start, ""),
+        let [from_start, whole, anywhere] = &self.compiled;
+        let (regex, start, end) = match mode {
+            MatchMode::Start => (from_start, r"\A", ""),
+            MatchMode::Whole => (whole, r"\A", r"\z"),
+            MatchMode::Anywhere => (anywhere, "", ""),
         };
         // The bare pattern compiled within the limits, so the anchored one does too, given one more level.
-        let build = || RegexBuilder::new(&format!(r"\A(?:{}){end}", self.translated)).nest_limit(64).build().ok();
+        let build = || RegexBuilder::new(&format!("{start}(?:{}){end}", self.translated)).nest_limit(64).build().ok();
         regex.get_or_init(build).as_ref().is_some_and(|regex| regex.is_match(name))
     }
 }

@@ -30,6 +30,7 @@ pub struct Builder {
     anchors: Map<usize, (Node, Extent)>,
     expansion: usize,
     values: usize,
+    has_long_list: bool,
     /// Keys and values repeat, so the latest text of each hash is kept and shared.
     recent: Vec<Option<Text>>,
 }
@@ -39,15 +40,22 @@ impl Builder {
         Self { recent: vec![None; (text_length / 8).clamp(16, 1024).next_power_of_two()], ..Self::default() }
     }
 
-    /// The problem with a file that has more values than memory allows.
     #[inline(always)]
-    pub fn overflow(&self, span: Span) -> Option<Problem> {
-        let message = || format!("the file is past the limit of {} values", limits::FILE_VALUES);
-        if self.values > limits::FILE_VALUES {
-            Some(Problem { kind: ProblemKind::Limit, message: message(), span })
-        } else {
-            None
-        }
+    pub fn is_full(&self) -> bool {
+        self.values > limits::FILE_VALUES || self.has_long_list
+    }
+
+    /// The problem with a file that is full.
+    pub fn overflow(&self, span: Span) -> Problem {
+        let message = match self.has_long_list {
+            true => format!(
+                "this is past the limit of {} items in a row; a run takes at most {} topics",
+                limits::ITEMS,
+                limits::TOPICS
+            ),
+            false => format!("the file is past the limit of {} values", limits::FILE_VALUES),
+        };
+        Problem { kind: ProblemKind::Limit, message, span }
     }
 
     /// Forgets the document that is being built.
@@ -63,7 +71,7 @@ impl Builder {
             "" | "~" | "null" | "Null" | "NULL" => Value::Null,
             plain => Value::Plain(self.share(plain)),
         };
-        self.add(Node::new(value, span), anchor, Extent { values: 1, depth: 0 });
+        self.add(Node::new(value, span), anchor, Extent { values: 1 + text.len() / limits::BYTES_A_VALUE, depth: 0 });
     }
 
     /// A value that is left out has no place of its own, so it takes that of its key.
@@ -92,9 +100,14 @@ impl Builder {
                 parent.extent.values += extent.values;
                 parent.extent.depth = parent.extent.depth.max(extent.depth + 1);
                 self.pending.push(node);
+                self.has_long_list |=
+                    self.pending.len() - parent.first_child > limits::ITEMS << u8::from(parent.is_map);
             }
             None if matches!(node.value, Value::Null) => {}
-            None => self.parsed.documents.push(node),
+            None => {
+                self.parsed.documents.push(node);
+                self.has_long_list |= self.parsed.documents.len() > limits::ITEMS;
+            }
         }
     }
 
@@ -102,8 +115,8 @@ impl Builder {
         let (node, extent) =
             self.anchors.get(&anchor).cloned().ok_or_else(|| syntax("an alias refers to itself", span))?;
         self.expansion += extent.values;
-        if self.expansion > limits::ALIAS_EXPANSION {
-            let message = format!("aliases expand past the limit of {} values", limits::ALIAS_EXPANSION);
+        if self.expansion > limits::EXPANSION {
+            let message = format!("aliases expand past the limit of {} values", limits::EXPANSION);
             return Err(Problem { kind: ProblemKind::Limit, message, span });
         }
         if self.open.len() + extent.depth > limits::NESTING {
@@ -170,9 +183,12 @@ fn tidy(entries: std::rc::Rc<[Entry]>, problems: &mut Vec<Problem>) -> std::rc::
         let position = *positions.entry(&entry.key).or_insert(tidied.len());
         match tidied.get_mut(position) {
             Some(first) => {
-                let kind = ProblemKind::DuplicateKey { first: first.key_span };
-                let message = format!("the key {} is given twice", quoted(&entry.key));
-                problems.push(Problem { kind, message, span: entry.key_span });
+                // One more than the limit is enough for the run to be refused.
+                if problems.len() <= limits::FINDINGS {
+                    let kind = ProblemKind::DuplicateKey { first: first.key_span };
+                    let message = format!("the key {} is given twice", quoted(&entry.key));
+                    problems.push(Problem { kind, message, span: entry.key_span });
+                }
                 *first = entry.clone();
             }
             None => tidied.push(entry.clone()),

@@ -1,13 +1,16 @@
 //! All of YAML, over saphyr-parser's events.
 
 use super::builder::{Builder, syntax, too_deep};
-use super::{Parsed, Problem, ProblemKind};
+use super::{Parsed, Problem, ProblemKind, lookahead};
 use crate::source::{FileId, Span};
-use saphyr_parser::{Event, Parser, ScalarStyle};
+use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
 
 const MOST_PROBLEMS: usize = 100;
 
 pub fn parse(file: FileId, text: &str) -> Parsed {
+    if let Some(problem) = lookahead::excess(file, text) {
+        return Parsed::failing(problem);
+    }
     let mut builder = Builder::new(text.len());
     let mut start = 0;
     while let Err(problem) = read(&mut builder, file, text, start) {
@@ -29,15 +32,21 @@ pub fn parse(file: FileId, text: &str) -> Parsed {
 fn read(builder: &mut Builder, file: FileId, whole: &str, start: usize) -> Result<(), Problem> {
     let text = whole.get(start..).unwrap_or_default();
     let mut offsets = Offsets { text, is_ascii: text.is_ascii(), chars: 0, bytes: 0 };
-    for event in Parser::new_from_str(text) {
+    let marker = if lookahead::needs_marker(text) { "--- " } else { "" };
+    let marked = (!marker.is_empty()).then(|| [marker, text.trim_ascii_start()].concat());
+    let skipped = if marker.is_empty() { 0 } else { text.len() - text.trim_ascii_start().len() };
+    let mut offset = |mark: &Marker| start + offsets.byte((mark.index() + skipped).saturating_sub(marker.len()));
+    for event in Parser::new_from_str(marked.as_deref().unwrap_or(text)) {
         let (event, place) = event.map_err(|error| {
-            let at = start + offsets.byte(error.marker().index());
+            let at = offset(error.marker());
             let span = Span::new(file, at..whole.ceil_char_boundary(at + 1));
             if error.info().contains("recursion limit") { too_deep(span) } else { syntax(error.info(), span) }
         })?;
-        let first = start + offsets.byte(place.start.index());
-        let span = Span::new(file, first..first.max(start + offsets.byte(place.end.index())));
-        builder.overflow(span).map_or(Ok(()), Err)?;
+        let first = offset(&place.start);
+        let span = Span::new(file, first..first.max(offset(&place.end)));
+        if builder.is_full() {
+            return Err(builder.overflow(span));
+        }
         let written = whole.get(span.range()).unwrap_or_default();
         match event {
             Event::Scalar(scalar, ScalarStyle::Plain, anchor, None)

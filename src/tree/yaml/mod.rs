@@ -2,6 +2,7 @@
 
 mod builder;
 mod events;
+mod lookahead;
 mod plain;
 
 use super::Node;
@@ -26,6 +27,12 @@ pub struct Parsed {
     /// The documents that could be read, without the empty ones.
     pub documents: Vec<Node>,
     pub problems: Vec<Problem>,
+}
+
+impl Parsed {
+    pub fn failing(problem: Problem) -> Self {
+        Self { documents: Vec::new(), problems: vec![problem] }
+    }
 }
 
 /// Reads every document. After a syntax error it carries on with the next one.

@@ -1,6 +1,6 @@
-//! The YAML that nearly every topic file is in: block maps and lists, with scalars and flow collections that fit on
-//! one line, in ASCII and without escapes. It is several times quicker than the full parser. It reports no
-//! syntax error: at anything else it gives up, and the full parser starts over.
+//! What nearly every topic file is in: JSON, or block maps and lists with scalars and flow collections that fit on
+//! one line; in ASCII and without escapes. It is several times quicker than the full parser. It reports no syntax
+//! error: at anything else it gives up, and the full parser starts over.
 
 use super::Parsed;
 use super::builder::Builder;
@@ -11,13 +11,14 @@ use std::ops::Range;
 const LONGEST_KEY: usize = 1_000;
 
 pub fn parse(file: FileId, text: &str) -> Option<Parsed> {
-    let mut reader = Reader { builder: Builder::new(text.len()), file, text, at: 0, line_start: 0, indent: None };
+    let mut reader =
+        Reader { builder: Builder::new(text.len()), file, text, at: 0, line_start: 0, indent: None, is_json: false };
     let is_read = reader.documents().is_some();
-    match reader.builder.overflow(reader.here()) {
+    if reader.builder.is_full() {
         // The full parser would only take longer to say the same.
-        Some(problem) => Some(Parsed { documents: Vec::new(), problems: vec![problem] }),
-        None => is_read.then_some(reader.builder.parsed),
+        return Some(Parsed::failing(reader.builder.overflow(reader.here())));
     }
+    is_read.then_some(reader.builder.parsed)
 }
 
 struct Reader<'a> {
@@ -28,6 +29,8 @@ struct Reader<'a> {
     line_start: usize,
     /// Of the current line; `None` at a `---` or at the end.
     indent: Option<usize>,
+    /// The whole text is in brackets, where line breaks are blanks.
+    is_json: bool,
 }
 
 /// Stands for the byte after the last. It cannot occur in UTF-8.
@@ -52,6 +55,15 @@ impl Reader<'_> {
         }
         self.at = at;
         self.byte(at)
+    }
+
+    fn skip_in_flow(&mut self) -> u8 {
+        while let b'\n' | b'\r' = self.skip_spaces()
+            && self.is_json
+        {
+            self.at += 1;
+        }
+        self.byte(self.at)
     }
 
     /// Passes a comment and the line break. Nothing else may be left on the line.
@@ -96,6 +108,11 @@ impl Reader<'_> {
     }
 
     fn documents(&mut self) -> Option<()> {
+        self.is_json = matches!(self.byte(0), b'{' | b'[');
+        if self.is_json {
+            self.value(true)?;
+            return (self.skip_in_flow() == END).then_some(());
+        }
         self.skip_to_content()?;
         while self.at < self.text.len() {
             if self.indent.is_none() {
@@ -158,7 +175,8 @@ impl Reader<'_> {
         let start = self.at;
         self.scalar(in_flow)?;
         self.at += 1;
-        (self.byte(self.at - 1) == b':' && is_blank(self.byte(self.at)) && self.at - start < LONGEST_KEY).then_some(())
+        let is_apart = is_blank(self.byte(self.at)) || (in_flow && self.byte(start) == b'"');
+        (self.byte(self.at - 1) == b':' && is_apart && self.at - start < LONGEST_KEY).then_some(())
     }
 
     fn value(&mut self, in_flow: bool) -> Option<()> {
@@ -169,19 +187,18 @@ impl Reader<'_> {
         };
         self.builder.begin(is_map, 0, self.here()).ok()?;
         self.at += 1;
-        let mut is_last = self.skip_spaces() == closing;
-        while !is_last {
-            self.builder.overflow(Span::NOWHERE).is_none().then_some(())?;
+        let mut is_last = self.skip_in_flow() == closing;
+        while !is_last && !self.builder.is_full() {
             if is_map {
                 self.key(true)?;
                 self.skip_spaces();
             }
             self.value(true)?;
-            is_last = self.skip_spaces() != b',';
+            is_last = self.skip_in_flow() != b',';
             self.at += usize::from(!is_last);
-            self.skip_spaces();
+            self.skip_in_flow();
         }
-        (self.byte(self.at) == closing).then(|| self.builder.end(Some(self.here())))?;
+        (self.byte(self.at) == closing && !self.builder.is_full()).then(|| self.builder.end(Some(self.here())))?;
         self.at += 1;
         Some(())
     }
@@ -196,7 +213,7 @@ impl Reader<'_> {
             Span::new(self.file, start..end),
         );
         self.at = end;
-        if self.builder.overflow(Span::NOWHERE).is_some() { None } else { Some(()) }
+        if self.builder.is_full() { None } else { Some(()) }
     }
 
     /// The scalar that starts here, with its quotes. A doubled quote ends it early, which no caller accepts.
@@ -294,4 +311,25 @@ fn gives_what_the_full_parser_gives_or_gives_up() {
         taken += usize::from(agrees.is_some());
     }
     assert!(taken > 5_000, "only {taken} texts took the shortcut");
+}
+
+#[test]
+fn reads_json_as_the_full_parser_does() {
+    fn value(random: &mut fastrand::Rng, depth: usize) -> String {
+        let blank = random.choice(["", "", " ", "\n", "\r\n  ", "\n\n "]).unwrap();
+        let (colon, is_map) = (random.choice([":", ": "]).unwrap(), random.bool());
+        if depth < 3 && (depth == 0 || random.bool()) {
+            let key = |index| if is_map { format!("\"k{}\"{colon}", index % 2) } else { String::new() };
+            let items: Vec<String> =
+                (0..random.usize(..4)).map(|index| key(index) + &value(random, depth + 1)).collect();
+            let (open, close) = if is_map { ('{', '}') } else { ('[', ']') };
+            return format!("{open}{blank}{}{blank}{close}", items.join(&format!(",{blank}")));
+        }
+        random.choice(["1", "-2.5e3", "null", "true", "\"\"", "\"a: [b], #c\""]).unwrap().into()
+    }
+    let mut random = fastrand::Rng::with_seed(7);
+    for _ in 0..3_000 {
+        let text = value(&mut random, 0) + "\n";
+        assert_eq!(super::shortcut_agrees(&text), Some(true), "{text:?}");
+    }
 }

@@ -4,7 +4,8 @@ import { callEngine, TopicwiseError } from "../../engine.js";
 import { oneOf, parse, wholeNumber } from "../arguments.js";
 import { loadFiles } from "../inputs.js";
 import { print, wantsColor } from "../output.js";
-import { loadProject, readText, SETTINGS_FLAGS, SETTINGS_USAGE } from "../settings.js";
+import { readText } from "../reading.js";
+import { loadProject, SETTINGS_FLAGS, SETTINGS_USAGE } from "../settings.js";
 
 export const usage = `Usage: topicwise advise [PATH... | -] [OPTIONS]
 

@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import type { Script } from "../../../wasm/topicwise.js";
 import { callEngine, TopicwiseError } from "../../engine.js";
 import { parse } from "../arguments.js";
-import { readText } from "../settings.js";
+import { asText, readStandardInput, readText } from "../reading.js";
 import { prompt } from "../simulation/prompt.js";
 import { DEFAULT_TARGET, printTranscript, STORE_FLAGS, STORE_USAGE, Store } from "../simulation/store.js";
 
@@ -27,9 +27,6 @@ const FLAGS = {
   echo: { type: "boolean" },
   vcluster: { type: "string" },
 } as const;
-
-/** As much as a simulated cluster can hold. */
-const LARGEST_INPUT = 128 * 2 ** 20;
 
 export async function run(args: string[]): Promise<number> {
   // From the command's first word on, the flags are the tool's.
@@ -73,25 +70,11 @@ export async function run(args: string[]): Promise<number> {
 async function scriptOf(words: string[], file: string | undefined): Promise<Script> {
   if (words.length > 1) return callEngine((engine) => engine.Script.ofWords(words));
   // A single word is a whole command line in quotes.
-  const text = words[0] ?? (file === undefined ? decode(await readInput()) : readText(file));
+  const text = words[0] ?? (file === undefined ? asText("standard input", await readInput()) : readText(file));
   return callEngine((engine) => new engine.Script(text));
 }
 
-function decode(bytes: Uint8Array): string {
-  const text = callEngine((engine) => engine.textOfFile(bytes));
-  if (text === undefined) throw new TopicwiseError("standard input is binary, not a script");
-  return text;
-}
-
-async function readInput(): Promise<Uint8Array> {
+function readInput(): Promise<Uint8Array> {
   if (process.stdin.isTTY) process.stderr.write("Type one record a line, and Ctrl-D to send them.\n");
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-    size += chunk.length;
-    if (size > LARGEST_INPUT)
-      throw new TopicwiseError(`standard input is past the limit of ${LARGEST_INPUT >> 20} MiB`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  return readStandardInput();
 }

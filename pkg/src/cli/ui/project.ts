@@ -6,7 +6,8 @@ import { TopicwiseError } from "../../engine.js";
 import { decodeText, mayDefineTopics } from "../../outline.js";
 import { wholeNumber } from "../arguments.js";
 import { readFiles } from "../inputs.js";
-import { loadProject, readText } from "../settings.js";
+import { readText } from "../reading.js";
+import { loadProject } from "../settings.js";
 
 interface TextFile {
   path: string;
