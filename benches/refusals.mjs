@@ -7,8 +7,9 @@ import { bin, folderWith } from "../tests/support.mjs";
 import { row } from "./measure.mjs";
 
 const MiB = 2 ** 20;
-const REPORT_MEMORY =
-  'data:text/javascript,import { writeSync } from "node:fs"; process.on("exit", () => writeSync(3, String(process.resourceUsage().maxRSS)))';
+// Linux's own figure, because maxRSS there starts from the parent's.
+const REPORT_MEMORY = `data:text/javascript,import fs from "node:fs"; process.on("exit", () => fs.writeSync(3,
+  process.platform === "linux" ? fs.readFileSync("/proc/self/status", "utf8").match(/VmHWM:\\s*(\\d+)/)[1] : String(process.resourceUsage().maxRSS)))`;
 
 /** As many numbered pieces as fit in so many MiB. */
 function filled(mebibytes, piece) {
@@ -93,6 +94,7 @@ export function refusals() {
   for (const [kind, files] of Object.entries(FILES)) {
     for (const [name, text] of Object.entries(files)) {
       const { seconds, mebibytes } = refuse(name, text());
+      // A count takes as long as reading that many.
       const isMet = mebibytes < 2048 && (kind === "count" || seconds <= 2);
       row(`refusing \`${name}\` (${kind})`, `${seconds.toFixed(1)} s`, "", `${mebibytes} MiB resident`, isMet);
     }

@@ -3,11 +3,11 @@
 import type { TopicInput } from "../wasm/topicwise.js";
 
 export interface PackedTopics {
-  /** Each name, followed by a line break. */
+  /** The names, run together. */
   names: Uint8Array;
   /** Each distinct config key and value, followed by a line break. */
   words: Uint8Array;
-  /** For each topic: partitions, replication factor, the count of config keys, then each key and value as a word. */
+  /** For each topic: its name's bytes, partitions, replication factor, the count of config keys, then each key and value. */
   numbers: Int32Array;
 }
 
@@ -45,28 +45,45 @@ class Words {
   }
 }
 
-class Numbers {
-  array = new Int32Array(1024);
-  length = 0;
-
-  push(number: number): void {
-    if (this.length === this.array.length) {
-      const larger = new Int32Array(4 * this.length);
-      larger.set(this.array);
-      this.array = larger;
-    }
-    this.array[this.length++] = number;
-  }
+/** The same numbers, with room for more. */
+function grown(numbers: Int32Array): Int32Array {
+  const larger = new Int32Array(2 * numbers.length);
+  larger.set(numbers);
+  return larger;
 }
 
-function lines(list: unknown[]): Uint8Array {
-  return new TextEncoder().encode(list.length > 0 ? `${list.join("\n")}\n` : "");
+const encoder = new TextEncoder();
+
+/** Quicker than joining the names and encoding the whole. */
+class Names {
+  bytes = new Uint8Array(1 << 12);
+  length = 0;
+
+  /** Answers how many bytes the name took. */
+  add(name: string): number {
+    const start = this.length;
+    if (start + 3 * name.length > this.bytes.length) {
+      const larger = new Uint8Array(Math.max(4 * start, start + 3 * name.length));
+      larger.set(this.bytes);
+      this.bytes = larger;
+    }
+    const { bytes } = this;
+    let codes = 0;
+    for (let index = 0; index < name.length; index++) {
+      const code = name.charCodeAt(index);
+      bytes[start + index] = code;
+      codes |= code;
+    }
+    this.length += codes < 0x80 ? name.length : encoder.encodeInto(name, bytes.subarray(start)).written;
+    return this.length - start;
+  }
 }
 
 /** Undefined unless every topic has just a name, counts and a config, all well formed; the engine then looks closer. */
 export function pack(topics: readonly TopicInput[]): PackedTopics | undefined {
-  const names: string[] = new Array(topics.length);
-  const [words, numbers] = [new Words(), new Numbers()];
+  const [names, words] = [new Names(), new Words()];
+  let numbers: Int32Array = new Int32Array(12 * topics.length);
+  let length = 0;
   for (let index = 0; index < topics.length; index++) {
     const topic: unknown = topics[index];
     if (!isPlainObject(topic)) return undefined;
@@ -76,25 +93,27 @@ export function pack(topics: readonly TopicInput[]): PackedTopics | undefined {
     const { name, config = {} } = topic;
     const partitions = count(topic.partitions);
     const replicas = count(topic.replicationFactor);
-    if (typeof name !== "string" || name.includes("\n") || !isPlainObject(config)) return undefined;
+    if (typeof name !== "string" || !isPlainObject(config)) return undefined;
     if (partitions === undefined || replicas === undefined) return undefined;
-    names[index] = name;
-    numbers.push(partitions);
-    numbers.push(replicas);
-    numbers.push(0);
-    const start = numbers.length;
+    if (length + 4 > numbers.length) numbers = grown(numbers);
+    numbers[length] = names.add(name);
+    numbers[length + 1] = partitions;
+    numbers[length + 2] = replicas;
+    length += 4;
+    const start = length;
     for (const key in config) {
-      const keyIndex = words.indexAt(numbers.length - start, key);
-      const valueIndex = words.indexAt(numbers.length - start + 1, config[key]);
+      const keyIndex = words.indexAt(length - start, key);
+      const valueIndex = words.indexAt(length - start + 1, config[key]);
       if (keyIndex < 0 || valueIndex < 0) return undefined;
-      numbers.push(keyIndex);
-      numbers.push(valueIndex);
+      if (length + 2 > numbers.length) numbers = grown(numbers);
+      numbers[length++] = keyIndex;
+      numbers[length++] = valueIndex;
     }
-    numbers.array[start - 1] = (numbers.length - start) / 2;
+    numbers[start - 1] = (length - start) / 2;
   }
   return {
-    names: lines(names),
-    words: lines([...words.indexes.keys()]),
-    numbers: numbers.array.subarray(0, numbers.length),
+    names: names.bytes.subarray(0, names.length),
+    words: encoder.encode([...words.indexes.keys(), ""].join("\n")),
+    numbers: numbers.subarray(0, length),
   };
 }

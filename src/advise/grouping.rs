@@ -3,7 +3,7 @@
 use super::advice::{LeftOut, LeftOutReason};
 use super::eligibility::Candidate;
 use super::options::Limits;
-use crate::context::{ConfigSource, Effective, Override};
+use crate::context::{ConfigSource, Override};
 use crate::model::{Cleanup, Config, Topic};
 use crate::order::Arrange;
 use crate::target::Value;
@@ -41,15 +41,16 @@ impl<'a> Candidate<'a> {
     }
 
     /// The overrides that the backing topic must have too.
-    fn shared_config(&self) -> Vec<Override<'a>> {
-        let Effective { context, mut overrides, .. } = self.config();
+    fn shared_config(&self) -> Vec<Override> {
+        let config = self.config();
+        let (context, mut overrides) = (config.context, config.overrides().to_vec());
         let is_default = |name: &str, value: Option<Value>| {
             let default = context.key(name).filter(|default| default.source != ConfigSource::Assumed);
             default.is_some_and(|default| value.is_some_and(|value| value != Value::Text) && default.value == value)
         };
         overrides.retain(|own| {
-            ![RETENTION_MS, RETENTION_BYTES, "cleanup.policy"].contains(&&**own.name)
-                && !is_default(own.name, own.value)
+            ![RETENTION_MS, RETENTION_BYTES, "cleanup.policy"].contains(&&*own.name)
+                && !is_default(&own.name, own.value)
         });
         overrides
     }

@@ -78,7 +78,7 @@ impl AdviceOptions {
 
 pub fn rate(text: &str) -> Result<f64> {
     let amount = text.trim().trim_end_matches("/s");
-    let rate = amount.parse().ok().or_else(|| Unit::Bytes.parse(amount).map(|bytes| bytes as f64));
+    let rate = crate::text::parse_float(amount).or_else(|| Unit::Bytes.parse(amount).map(|bytes| bytes as f64));
     rate.filter(|rate| (0.0..1e18).contains(rate))
         .ok_or_else(|| Error::new(format!("{} is not a rate; give bytes a second, such as 50000 or 2MB", quoted(text))))
 }

@@ -110,9 +110,11 @@ impl Cluster {
     pub(super) fn insert_topic(&mut self, stored: Box<Stored>) {
         let key = stored.key();
         self.remove_topic(&key);
-        let (records, bytes) = stored.log.size();
-        self.records_held += records;
-        self.record_bytes_held += bytes;
+        if !stored.log.is_empty() {
+            let (records, bytes) = stored.log.size();
+            self.records_held += records;
+            self.record_bytes_held += bytes;
+        }
         self.topics.insert(key.clone(), stored);
         self.count_usage(&key, 1);
     }

@@ -1,9 +1,11 @@
 //! A topic's config as the broker sees it: overrides over defaults.
 
 use super::Context;
+use super::overrides::{Override, Overrides};
+use crate::finding::Finding;
 use crate::model::{Cleanup, Topic};
 use crate::order::Arrange;
-use crate::target::{Effect, Key, Value};
+use crate::target::{Effect, Value};
 use crate::text::{Text, same, units};
 use serde::Serialize;
 use std::rc::Rc;
@@ -45,33 +47,43 @@ pub struct EffectiveValue {
     pub readable: Option<String>,
 }
 
-/// One key that the topic sets.
-pub struct Override<'a> {
-    pub name: &'a Text,
-    pub text: &'a Text,
-    /// `None` if the target does not know it.
-    pub key: Option<&'static Key>,
-    /// `None` if it does not parse.
-    pub value: Option<Value>,
+/// The checks that look at nothing of a topic but its config and its replication factor.
+#[derive(Clone, Copy)]
+pub enum ConfigCheck {
+    Kafka = 1,
+    Risks = 2,
 }
 
 pub struct Effective<'a> {
     pub context: &'a Context,
     pub topic: &'a Topic,
-    pub overrides: Vec<Override<'a>>,
+    overrides: Rc<Overrides>,
     backing: Option<&'a Effective<'a>>,
 }
 
 impl<'a> Effective<'a> {
     pub fn new(context: &'a Context, topic: &'a Topic) -> Self {
-        let mut overrides = Vec::with_capacity(topic.config.len());
-        for (name, text) in topic.config.as_slice() {
-            overrides.push(match context.key(name) {
-                Some(default) => Override { name, text, key: Some(default.key), value: default.key.kind.parse(text) },
-                None => Override { name, text, key: None, value: None },
-            });
+        Self { context, topic, overrides: context.recent.overrides(context, topic), backing: None }
+    }
+
+    #[inline(always)]
+    pub fn overrides(&self) -> &[Override] {
+        &self.overrides.list
+    }
+
+    /// Runs the check, unless it has found nothing in a topic that is like this one in all that it looks at.
+    pub fn run(&self, which: ConfigCheck, check: fn(&Effective, &mut Vec<Finding>), findings: &mut Vec<Finding>) {
+        let (passed, before) = (&self.overrides.passed, findings.len());
+        let is_plain = self.backing.is_none() && self.topic.unknown.is_empty() && self.topic.null_keys.is_empty();
+        let has_passed = is_plain && passed.get() & which as u8 != 0;
+        // Tests and fuzzers make sure that nothing is lost by it.
+        if !has_passed || cfg!(debug_assertions) {
+            check(self, findings);
         }
-        Self { context, topic, overrides, backing: None }
+        debug_assert!(!has_passed || findings.len() == before);
+        if is_plain && findings.len() == before {
+            passed.set(passed.get() | which as u8);
+        }
     }
 
     pub fn inheriting(self, backing: Option<&'a Effective<'a>>) -> Self {
@@ -82,8 +94,8 @@ impl<'a> Effective<'a> {
         self.backing.is_some()
     }
 
-    pub fn own(&self, key: &str) -> Option<&Override<'a>> {
-        self.overrides.iter().find(|own| same(own.name, key))
+    pub fn own(&self, key: &str) -> Option<&Override> {
+        self.overrides().iter().find(|own| same(&own.name, key))
     }
 
     pub fn is_set(&self, key: &str) -> bool {
@@ -119,7 +131,7 @@ impl<'a> Effective<'a> {
 
     pub fn text(&self, key: &str) -> Option<(&Text, ConfigSource)> {
         match (self.own(key), self.backing) {
-            (Some(own), _) => Some((own.text, ConfigSource::Topic)),
+            (Some(own), _) => Some((&own.text, ConfigSource::Topic)),
             _ if self.topic.hides_config(key) => None,
             (_, Some(backing)) => {
                 let (text, source) = backing.text(key)?;
@@ -143,7 +155,7 @@ impl<'a> Effective<'a> {
     /// Every value, by key.
     pub fn all(&self) -> Vec<EffectiveValue> {
         let listed = self.context.target.keys().filter(|key| key.effect == Effect::Stored).map(|key| key.name);
-        let mut keys: Vec<&str> = listed.chain(self.overrides.iter().map(|own| &**own.name)).collect();
+        let mut keys: Vec<&str> = listed.chain(self.overrides().iter().map(|own| &*own.name)).collect();
         keys.arrange();
         keys.dedup();
         let describe = |key: &str| {

@@ -1,8 +1,10 @@
 //! Everything that rules know of one cluster apart from its contents: the target, its defaults and the settings.
 
 mod effective;
+mod overrides;
 
-pub use effective::{ConfigSource, Effective, EffectiveValue, Override};
+pub use effective::{ConfigCheck, ConfigSource, Effective, EffectiveValue};
+pub use overrides::Override;
 
 use crate::finding::Finding;
 use crate::settings::Settings;
@@ -41,6 +43,7 @@ pub struct Context {
     pub default_replicas: i64,
     /// By the length of the key's name, which leaves a few to compare and is quicker than a hash.
     defaults: Vec<Vec<KeyDefault>>,
+    recent: overrides::Recent,
 }
 
 impl Context {
@@ -56,6 +59,7 @@ impl Context {
             default_partitions: 1,
             default_replicas: 1,
             defaults: Vec::new(),
+            recent: Default::default(),
         };
         context.default_partitions =
             context.broker_number(&["num.partitions", "default_topic_partitions"]).unwrap_or(1);

@@ -27,10 +27,7 @@ pub fn parse_one(text: &str) -> Result<Node> {
     let mut parsed = parse(0, text);
     match (parsed.problems.first(), parsed.documents.pop()) {
         (None, Some(document)) if parsed.documents.is_empty() => Ok(document),
-        (Some(problem), _) => {
-            let line = text.bytes().take(problem.span.start as usize).filter(|byte| *byte == b'\n').count() + 1;
-            Err(Error::new(format!("line {line} is not valid JSON: {}", problem.message)))
-        }
+        (Some(problem), _) => Err(Error::new(format!("this is not JSON: {}", problem.message)).at(problem.span)),
         _ => Err(Error::new("it does not hold one JSON value")),
     }
 }

@@ -8,6 +8,7 @@ use crate::model::Field;
 use crate::rules::naming::broker::is_legal;
 use crate::settings::ClusterFacts;
 use crate::source::{FileId, Source, Span, path};
+use crate::text::holds;
 use crate::tree::{Entry, Node};
 
 const LABELS: [&str; 6] =
@@ -31,15 +32,23 @@ impl<'a> Page<'a> {
     }
 
     fn lines(self) -> impl Iterator<Item = &'a str> + Clone {
-        self.text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty())
+        let mut rest = self.text;
+        std::iter::from_fn(move || {
+            let text = rest.trim_start();
+            let line;
+            (line, rest) =
+                text.split_at_checked(memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len()))?;
+            (!line.is_empty()).then(|| line.trim_end())
+        })
     }
 }
 
 /// Answers whether the text is a listing with headings.
 pub fn read(file: FileId, source: &Source, output: &mut Output) -> bool {
     let page = Page { file, text: &source.text };
-    let mentions_partitions = ["artition", "ARTITION"].iter().any(|word| crate::text::holds(&source.text, word));
-    mentions_partitions && (read_description(page, output) || read_rpk(page, output) || read_kcat_text(page, output))
+    (holds(page.text, "PartitionCount:") && read_description(page, output))
+        || (holds(page.text, "PARTITIONS") && read_rpk(page, output))
+        || (holds(page.text, "artition") && read_kcat_text(page, output))
 }
 
 /// What the listing does not show is unknown, not omitted.

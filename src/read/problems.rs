@@ -72,6 +72,8 @@ pub fn hidden(field: &str, node: &Node) -> Finding {
 /// A finding of `rule` for each key of the map that is not among `known`.
 pub fn unknown_fields<'a>(rule: &'static Rule, map: &'a Node, known: &'a [&str]) -> impl Iterator<Item = Finding> + 'a {
     let is_unknown = |entry: &&Entry| !known.contains(&&*entry.key) && &*entry.key != super::nodes::HIDDEN_KEY;
+    // Among so many keys, the fault is not a misspelling.
+    let is_worth_guessing = map.entries().len() <= 100;
     // One more than the limit is enough for the run to be refused.
     map.entries().iter().filter(is_unknown).take(crate::limits::FINDINGS + 1).map(move |entry| {
         let mut finding = rule.finding(format!("there is no field {} here", quoted(&entry.key))).at(entry.key_span);
@@ -80,7 +82,8 @@ pub fn unknown_fields<'a>(rule: &'static Rule, map: &'a Node, known: &'a [&str])
             ["replica", "partition", "config"].into_iter().find(|stem| entry.key.to_ascii_lowercase().contains(stem));
         let namesake =
             || known.iter().copied().find(|field| stem.is_some_and(|stem| field.to_ascii_lowercase().contains(stem)));
-        match nearest(&entry.key, known.iter().copied()).or_else(namesake).filter(|field| map.entry(field).is_none()) {
+        let meant = || nearest(&entry.key, known.iter().copied()).or_else(namesake);
+        match is_worth_guessing.then(meant).flatten().filter(|field| map.entry(field).is_none()) {
             Some(field) => {
                 finding.edits.push((entry.key_span, field.into()));
                 finding.help(format!("did you mean {field}?")).suggest(field)

@@ -39,7 +39,7 @@ pub fn read(document: &Node, output: &mut Output) -> bool {
 fn rounded(settings: &Node) -> Node {
     let round = |entry: &Entry| match &entry.value.value {
         Value::Plain(text) if text.split_once('.').is_some_and(|(_, decimals)| decimals.len() > 2) => {
-            let fraction = text.parse::<f64>().ok().filter(|number| number.fract() != 0.0);
+            let fraction = crate::text::parse_float(text).filter(|number| number.fract() != 0.0);
             let value = fraction.map(|number| nodes::string(&format!("{number:.2}"), entry.value.span));
             Entry { value: value.unwrap_or_else(|| entry.value.clone()), ..entry.clone() }
         }

@@ -2,7 +2,7 @@
 
 use super::naming::{broker, neighbours};
 use super::{config, counts, service};
-use crate::context::Effective;
+use crate::context::{ConfigCheck, Effective};
 use crate::finding::Finding;
 
 pub struct Creation<'a> {
@@ -24,7 +24,7 @@ impl Creation<'_> {
         } else {
             self.on_kafka(findings)
         }
-        config::risks::check(self.config, findings);
+        self.config.run(ConfigCheck::Risks, config::risks::check, findings);
     }
 
     fn check_name(&self, findings: &mut Vec<Finding>) {
@@ -50,7 +50,7 @@ impl Creation<'_> {
             broker::check_metadata_log(context.target, &topic.name, findings);
         }
         self.check_name(findings);
-        config::kafka::check(self.config, findings);
+        self.config.run(ConfigCheck::Kafka, config::kafka::check, findings);
         counts::check_replicas(topic, findings);
         counts::check_partitions(context, topic, findings);
         service::check_config(self.config, findings);

@@ -39,8 +39,8 @@ fn check_bound(service: &Service, key: &str, value: i64, error: ErrorCode, field
 
 pub fn check_config(config: &Effective, findings: &mut Vec<Finding>) {
     let Some(service) = config.context.target.service() else { return };
-    for own in config.overrides.iter().filter(|own| own.value.is_some() && !config.context.is_extra_key(own.name)) {
-        let (name, title) = (&**own.name, service.title);
+    for own in config.overrides().iter().filter(|own| own.value.is_some() && !config.context.is_extra_key(&own.name)) {
+        let (name, title) = (&*own.name, service.title);
         let locked = |confidence, message: String| {
             sourced(service, confidence, NOT_EDITABLE.refusal(ErrorCode::InvalidConfig, message).on_key(name))
         };

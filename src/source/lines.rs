@@ -1,6 +1,7 @@
 //! Byte offsets to lines and UTF-16 columns.
 
-use std::ops::Range;
+use crate::text::Map;
+use std::{cell::RefCell, ops::Range};
 
 /// Places are counted from the nearest block, so neither one long line nor many short ones cost more than any file.
 const BLOCK: usize = 256;
@@ -14,9 +15,12 @@ struct Tally {
     units: u32,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Lines {
-    before_block: Vec<Tally>,
+    /// Only as far as has been asked for.
+    before_block: RefCell<Vec<Tally>>,
+    /// By their starts. One long line may hold every finding.
+    long_line_ends: RefCell<Map<usize, usize>>,
 }
 
 impl Tally {
@@ -37,19 +41,19 @@ impl Tally {
 }
 
 impl Lines {
-    pub fn new(text: &str) -> Self {
-        let (mut before_block, mut tally) = (Vec::with_capacity(text.len() / BLOCK + 1), Tally::default());
-        for start in (0..=text.len()).step_by(BLOCK) {
-            before_block.push(tally);
-            tally = tally.after(text.as_bytes(), start..text.len().min(start + BLOCK));
+    fn before_block(&self, text: &str, block: usize) -> Tally {
+        let mut known = self.before_block.borrow_mut();
+        while known.len() <= block {
+            let end = known.len() * BLOCK;
+            let next = known.last().map(|last| last.after(text.as_bytes(), end - BLOCK..end));
+            known.push(next.unwrap_or_default());
         }
-        Self { before_block }
+        known.get(block).copied().unwrap_or_default()
     }
 
     fn before(&self, text: &str, offset: usize) -> Tally {
         let offset = offset.min(text.len());
-        let tally = self.before_block.get(offset / BLOCK).copied().unwrap_or_default();
-        tally.after(text.as_bytes(), offset / BLOCK * BLOCK..offset)
+        self.before_block(text, offset / BLOCK).after(text.as_bytes(), offset / BLOCK * BLOCK..offset)
     }
 
     pub fn position(&self, text: &str, offset: usize) -> (u32, u32) {
@@ -58,12 +62,17 @@ impl Lines {
     }
 
     pub fn range_at(&self, text: &str, offset: usize) -> Range<usize> {
-        let Tally { breaks, line_start, .. } = self.before(text, offset);
-        // The line ends in its last block, or a byte earlier if that starts between CR and LF.
-        let last_block = self.before_block.partition_point(|tally| tally.breaks <= breaks) - 1;
-        let from = (last_block * BLOCK).saturating_sub(1).max(line_start as usize);
-        let length = memchr::memchr2(b'\n', b'\r', text.as_bytes().get(from..).unwrap_or_default());
-        line_start as usize..length.map_or(text.len(), |length| from + length)
+        let start = self.before(text, offset).line_start as usize;
+        let mut ends = self.long_line_ends.borrow_mut();
+        if let Some(&end) = ends.get(&start) {
+            return start..end;
+        }
+        let rest = text.as_bytes().get(start..).unwrap_or_default();
+        let end = start + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+        if end - start > BLOCK {
+            ends.insert(start, end);
+        }
+        start..end
     }
 }
 
@@ -75,7 +84,7 @@ fn agrees_with_counting_from_the_top() {
         let pieces: Vec<&str> =
             (0..30).map(|_| random.choice(["a", "é", "😀", "\n", "\r\n", "\r", &long]).unwrap()).collect();
         let text = pieces.concat();
-        let lines = Lines::new(&text);
+        let lines = Lines::default();
         for count in 0..=pieces.len() {
             let (before, after) = text.split_at(pieces[..count].concat().len());
             if before.ends_with('\r') && after.starts_with('\n') {

@@ -9,7 +9,7 @@ pub use decode::decode;
 use crate::text::Text;
 use lines::Lines;
 use serde::Serialize;
-use std::{cell::OnceCell, ops::Range, rc::Rc};
+use std::{ops::Range, rc::Rc};
 
 /// The index of a file in its `Sources`.
 pub type FileId = u32;
@@ -66,22 +66,18 @@ pub struct Source {
     pub text: String,
     /// Found by walking a folder rather than named by the user.
     pub discovered: bool,
-    lines: OnceCell<Lines>,
+    lines: Lines,
 }
 
 impl Source {
     pub fn new(path: &str, text: String) -> Self {
         let project_path = path::normalize(path).into();
-        Self { path: path.into(), project_path, text, discovered: false, lines: OnceCell::new() }
-    }
-
-    fn lines(&self) -> &Lines {
-        self.lines.get_or_init(|| Lines::new(&self.text))
+        Self { path: path.into(), project_path, text, discovered: false, lines: Lines::default() }
     }
 
     /// The bytes of the line that holds `offset`, without its line break.
     pub fn line_at(&self, offset: usize) -> Range<usize> {
-        self.lines().range_at(&self.text, offset)
+        self.lines.range_at(&self.text, offset)
     }
 }
 
@@ -108,8 +104,8 @@ impl Sources {
 
     pub fn locate(&self, span: Span) -> Option<Location> {
         let source = self.get(span.file)?;
-        let (line, column) = source.lines().position(&source.text, span.start as usize);
-        let (end_line, end_column) = source.lines().position(&source.text, span.end as usize);
+        let (line, column) = source.lines.position(&source.text, span.start as usize);
+        let (end_line, end_column) = source.lines.position(&source.text, span.end as usize);
         Some(Location { file: source.path.clone(), line, column, end_line, end_column, span })
     }
 }

@@ -48,7 +48,7 @@ pub fn double(text: &str) -> Option<f64> {
         "NaN" => f64::NAN,
         "Infinity" => f64::INFINITY,
         _ if number.starts_with("0x") || number.starts_with("0X") => hexadecimal(number.get(2..)?)?,
-        _ if number.starts_with(|c: char| c.is_ascii_digit() || c == '.') => number.parse().ok()?,
+        _ if number.starts_with(|c: char| c.is_ascii_digit() || c == '.') => crate::text::parse_float(number)?,
         _ => return None,
     };
     Some(if text.starts_with('-') { -magnitude } else { magnitude })
@@ -63,7 +63,7 @@ fn hexadecimal(text: &str) -> Option<f64> {
     }
     let mut digits = whole.chars().chain(fraction.chars());
     let mantissa = digits.try_fold(0.0, |sum, digit| Some(sum * 16.0 + f64::from(digit.to_digit(16)?)))?;
-    let exponent = exponent.parse::<f64>().ok()? - 4.0 * fraction.len() as f64;
+    let exponent = crate::text::parse_float(exponent)? - 4.0 * fraction.len() as f64;
     Some(if mantissa == 0.0 { 0.0 } else { mantissa * 2.0_f64.powi(exponent.clamp(-2_000.0, 2_000.0) as i32) })
 }
 

@@ -1,12 +1,13 @@
 //! Small text tools that know nothing of topics.
 
 pub mod date;
+mod float;
 pub mod pattern;
 mod suggest;
-
 pub mod units;
 mod visible;
 
+pub use float::parse_float;
 pub use suggest::nearest;
 pub use visible::{character_name, inert, quoted};
 

@@ -43,6 +43,5 @@ fn number(text: &str, old: bool) -> Scalar {
     {
         return Scalar::Integer(if text.starts_with('-') { -magnitude } else { magnitude });
     }
-    let looks_numeric = unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.');
-    text.parse().ok().filter(|_| looks_numeric).map_or(Scalar::Text, Scalar::Float)
+    crate::text::parse_float(text).map_or(Scalar::Text, Scalar::Float)
 }

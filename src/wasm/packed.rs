@@ -19,12 +19,12 @@ struct Unpacker<'a> {
 
 impl<'a> Unpacker<'a> {
     fn topic(&mut self) -> Option<Topic> {
-        let (&[partitions, replicas, keys], rest) = self.numbers.split_first_chunk()?;
+        let (&[name_bytes, partitions, replicas, keys], rest) = self.numbers.split_first_chunk()?;
         let pairs;
         (pairs, self.numbers) = rest.split_at_checked(usize::try_from(keys).ok()?.checked_mul(2)?)?;
-        let end = memchr::memchr(b'\n', self.names.as_bytes())?;
-        let mut topic = Topic::named(self.names.get(..end)?);
-        self.names = self.names.get(end + 1..)?;
+        let name;
+        (name, self.names) = self.names.split_at_checked(name_bytes as usize)?;
+        let mut topic = Topic::named(name);
         topic.partitions = (partitions != ABSENT).then_some(partitions.into());
         topic.replication_factor = (replicas != ABSENT).then_some(replicas.into());
         topic.config = self.config(pairs)?;

@@ -5,8 +5,6 @@
 
 mod targets;
 
-use topicwise::order::Arrange;
-
 const MUTATIONS: usize = 1_500;
 const PIECES: [&str; 20] = [
     "\n",
@@ -49,9 +47,8 @@ fn mutate(seed: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
 
 fn run(name: &str, target: fn(&[u8])) {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fuzz/seeds").join(name);
-    let mut seeds: Vec<Vec<u8>> =
+    let seeds: std::collections::BTreeSet<Vec<u8>> =
         folder.read_dir().unwrap().map(|entry| std::fs::read(entry.unwrap().path()).unwrap()).collect();
-    seeds.arrange();
     let mut random = fastrand::Rng::with_seed(8);
     let mutations: Vec<Vec<u8>> = seeds.iter().cycle().take(MUTATIONS).map(|seed| mutate(seed, &mut random)).collect();
     assert_eq!(mutations.len(), MUTATIONS);

@@ -127,6 +127,6 @@ test("a damaged baseline stops the run, and says where", () => {
     const files = { "a.yaml": planFile(["a"]), "topicwise-baseline.json": text };
     const { status, stderr } = cli(["check"], { files });
     assert.equal(status, 2);
-    assert.match(stderr, /topicwise-baseline\.json(: line 2 |:2:\d+: )/);
+    assert.match(stderr, /topicwise-baseline\.json:2:\d+: /);
   }
 });

@@ -7,9 +7,8 @@ use crate::finding::{Finding, FindingClass, Severity};
 use crate::order::Arrange;
 use crate::rules::LIMIT;
 use crate::settings::Settings;
-use crate::source::{Sources, path};
+use crate::source::{Source, Sources, path};
 use crate::text::{Map, Set, Text, counted, quoted};
-
 use serde::{Deserialize, Serialize};
 
 const FORMAT_VERSION: u32 = 1;
@@ -122,7 +121,14 @@ impl Baseline {
                 _ => node.parse(),
             }
         };
-        parse().map(Some).map_err(|error| error.within(name))
+        parse().map(Some).map_err(|error| match text.filter(|_| error.span().known().is_some()) {
+            Some(text) => {
+                let mut own = Sources::default();
+                own.add(Source::new(name, text.into()));
+                error.located(&own)
+            }
+            None => error.within(name),
+        })
     }
 
     /// Each entry takes out one finding, from its own file if it can. Returns how many were taken out.

@@ -28,10 +28,10 @@ impl Cluster {
         } else {
             topic
         };
-        let mut decision = Decision::default();
+        let mut decision = Decision { changes: Vec::with_capacity(1), ..Decision::default() };
         let overridden = if is_explicit { self.intercept(topic, None, &mut decision.findings) } else { None };
         let topic = overridden.as_ref().unwrap_or(topic);
-        decision.findings.extend(self.check_room());
+        self.check_room(&mut decision.findings);
         self.enter_virtual_cluster(&topic.v_cluster, &mut decision);
         if self.context.target == Target::Mapr {
             self.create_in_stream(topic, scope, &mut decision);
@@ -51,7 +51,7 @@ impl Cluster {
         let mut topic = Topic { v_cluster: topic.v_cluster.clone().or(scope.v_cluster.clone()), ..topic.clone() };
         let (written_name, v_cluster) = (topic.name.clone(), topic.v_cluster.clone());
         let mut decision = Decision::default();
-        decision.findings.extend(self.check_room());
+        self.check_room(&mut decision.findings);
         self.enter_virtual_cluster(&v_cluster, &mut decision);
         if let Some(name) = self.resolve(&written_name, scope, &mut decision) {
             let is_taken = self.topics.neighbours(v_cluster.as_deref(), &name).is_taken;
@@ -75,20 +75,30 @@ impl Cluster {
         decision.about(&written_name, &v_cluster)
     }
 
-    fn check_room(&self) -> Option<Finding> {
-        let message = || format!("the cluster is at the limit of {} topics", limits::TOPICS);
-        (self.topics.len() >= limits::TOPICS).then(|| rules::LIMIT.refusal(ErrorCode::PolicyViolation, message()))
+    fn check_room(&self, findings: &mut Vec<Finding>) {
+        if self.topics.len() >= limits::TOPICS {
+            let message = format!("the cluster is at the limit of {} topics", limits::TOPICS);
+            findings.push(rules::LIMIT.refusal(ErrorCode::PolicyViolation, message));
+        }
     }
 
     /// The topic as the target keeps it: counts resolved, dropped keys gone.
     pub(super) fn as_stored(&self, topic: &Topic) -> Topic {
         let context = &*self.context;
-        let mut stored = topic.clone();
-        (stored.physical_topic, stored.null_keys) = (None, Vec::new());
-        stored.partitions = counts::partitions(context, topic);
-        stored.replication_factor = match context.target.service().and_then(|service| service.replicas) {
-            Some((fixed, _)) => Some(fixed),
-            None => counts::replicas(context, topic).filter(|_| context.target != Target::Mapr),
+        let mut stored = Topic {
+            name: topic.name.clone(),
+            partitions: counts::partitions(context, topic),
+            replication_factor: match context.target.service().and_then(|service| service.replicas) {
+                Some((fixed, _)) => Some(fixed),
+                None => counts::replicas(context, topic).filter(|_| context.target != Target::Mapr),
+            },
+            config: topic.config.clone(),
+            labels: topic.labels.clone(),
+            cluster: topic.cluster.clone(),
+            v_cluster: topic.v_cluster.clone(),
+            unknown: if topic.unknown.is_empty() { Vec::new() } else { topic.unknown.clone() },
+            physical_topic: None,
+            null_keys: Vec::new(),
         };
         if matches!(context.target, Target::Redpanda(_) | Target::Mapr) {
             stored.config.retain(&|key, _| rules::config::redpanda::keeps(context, key));

@@ -17,8 +17,8 @@ impl Cluster {
         let is_mapr = self.context.target == Target::Mapr;
         let name = if is_mapr { stream::split(reference).map_or(reference, |(_, topic)| topic) } else { reference };
         let policy = &self.context.settings.policy;
-        let is_exempt = is_system_topic(name) || names::is_mirror_internal(&policy.generated, name);
-        let layers = (self.context.settings.has_policy && !is_exempt).then(|| Layers::of(config, findings));
+        let is_exempt = || is_system_topic(name) || names::is_mirror_internal(&policy.generated, name);
+        let layers = (self.context.settings.has_policy && !is_exempt()).then(|| Layers::of(config, findings));
 
         if before.is_none() && !config.topic.hides("name") {
             stream::within(reference, name, findings, |findings| {
@@ -26,10 +26,14 @@ impl Cluster {
                 // The broker has refused a longer one.
                 if name.len() <= self.context.target.longest_name() {
                     layers.iter().for_each(|layers| names::check(&self.context, layers, name, findings));
-                    findings.extend(names::check_length(&self.context, layers.as_ref(), name));
+                    if let Some(finding) = names::check_length(&self.context, layers.as_ref(), name) {
+                        findings.push(finding);
+                    }
                 }
             });
-            findings.extend(layers.as_ref().and_then(|layers| owners::check_owned(policy, layers, reference)));
+            if let Some(layers) = &layers {
+                findings.extend(owners::check_owned(policy, layers, reference));
+            }
         }
         let Some(layers) = layers else { return };
         let mut of_values = self.check_values_by_policy(&layers, config);

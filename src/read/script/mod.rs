@@ -19,6 +19,8 @@ use variables::{Variables, is_hidden, is_name};
 
 const TOOLS: [&str; 4] = ["kafka-topics", "kafka-configs", "rpk ", "maprcli "];
 const PRINTERS: [&str; 8] = ["echo", "printf", "log", "info", "warn", "error", "die", "grep"];
+/// What a statement takes from the limit on expansion, beside its words.
+const STEPS_A_STATEMENT: usize = 24;
 
 /// Whether text with no telling name is a script: some line of it runs a tool.
 pub fn is_script(text: &str) -> bool {
@@ -129,7 +131,7 @@ impl Shell {
         self.depth += 1;
         for statement in statements {
             match statement {
-                _ if !self.spend(10) || self.effects.is_past_limits() => break,
+                _ if !self.spend(STEPS_A_STATEMENT) || self.effects.is_past_limits() => break,
                 Statement::Simple(simple) => self.simple(simple, origin),
                 Statement::For(head, body) => self.each(head, body, origin),
                 // The second turn shows what depends on a counter.

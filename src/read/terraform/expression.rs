@@ -21,7 +21,7 @@ use Failure::{Missing, Unsupported};
 type Evaluated = Result<Node, Failure>;
 
 /// A turn of a `for` makes a key, a value and a result.
-const STEPS_A_TURN: usize = 3;
+const STEPS_A_TURN: usize = 6;
 
 pub struct Evaluator<'a> {
     pub scope: &'a Scope<'a>,

@@ -136,8 +136,11 @@ fn relevant_folders<'a>(listed: &Map<&'a str, Listed>, neighbours: &Neighbours<'
         queue.extend(
             (bears_marker(&source.text) || !(source.discovered || neighbours.is_supporting(file))).then_some(folder),
         );
-        for quoted in source.text.split('"').filter(|part| part.starts_with("./") || part.starts_with("../")) {
-            callers.entry(joined(folder, quoted)).or_default().push(folder);
+        for quote in memchr::memmem::find_iter(source.text.as_bytes(), "\".") {
+            let quoted = source.text.get(quote + 1..).and_then(|rest| rest.split('"').next()).unwrap_or_default();
+            if quoted.starts_with("./") || quoted.starts_with("../") {
+                callers.entry(joined(folder, quoted)).or_default().push(folder);
+            }
         }
     }
     let mut relevant = Set::default();

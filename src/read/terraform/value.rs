@@ -19,12 +19,12 @@ pub enum Number {
 impl Number {
     pub fn of(node: &Node) -> Option<Self> {
         let text = node.text()?;
-        text.parse().map(Self::Whole).ok().or_else(|| Self::from_float(text.parse().ok()?))
+        text.parse().map(Self::Whole).ok().or_else(|| Self::from_float(crate::text::parse_float(text)?))
     }
 
     /// Terraform computes with far more digits, so the noise of a double is rounded away.
     pub fn from_float(number: f64) -> Option<Self> {
-        let rounded: f64 = format!("{number:.14e}").parse().ok().filter(|_| number.abs() < 1e15)?;
+        let rounded = crate::text::parse_float(&format!("{number:.14e}")).filter(|_| number.abs() < 1e15)?;
         Some(if rounded.fract() == 0.0 { Self::Whole(rounded as i128) } else { Self::Fraction(rounded) })
     }
 

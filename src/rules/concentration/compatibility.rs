@@ -74,8 +74,8 @@ impl Fit<'_> {
         let is_classic = self.compatibility == Compatibility::Classic;
         let mut raises = Vec::new();
         let first = findings.len();
-        for own in &self.logical.overrides {
-            let name = &**own.name;
+        for own in self.logical.overrides() {
+            let name = &*own.name;
             // Other rules report a key that is unknown, dropped or invalid.
             if !own
                 .key
@@ -98,7 +98,7 @@ impl Fit<'_> {
             let is_equal = self
                 .backing
                 .text(name)
-                .is_some_and(|(text, _)| own.key.map_or(text == own.text, |key| key.same(own.text, text)));
+                .is_some_and(|(text, _)| own.key.map_or(text == &own.text, |key| key.same(&own.text, text)));
             match name {
                 _ if name == "retention.ms" || (name == "retention.bytes" && (!is_classic || self.may_raise)) => {
                     raises.extend(self.check_retention(name, findings).then(|| (own.name.clone(), own.text.clone())));

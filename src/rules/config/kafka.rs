@@ -18,11 +18,11 @@ pub fn check(config: &Effective, findings: &mut Vec<Finding>) {
         let finding = keys::INVALID_VALUE.refusal(ErrorCode::InvalidConfig, format!("{} has no value", quoted(key)));
         findings.push(finding.on_key(key).help("give it one, or remove the key"));
     }
-    for own in &config.overrides {
+    for own in config.overrides() {
         match own.key {
-            None => findings.extend(unknown_key(config, own.name, Some(own.text))),
-            Some(key) if own.value.is_none() => findings.push(keys::invalid_value(context, key, own.text)),
-            Some(key) if is_too_long(config, own.text) => {
+            None => findings.extend(unknown_key(config, &own.name, Some(&own.text))),
+            Some(key) if own.value.is_none() => findings.push(keys::invalid_value(context, key, &own.text)),
+            Some(key) if is_too_long(config, &own.text) => {
                 let message = format!("{} is longer than {LONGEST_VALUE} characters", key.name);
                 findings.push(keys::INVALID_VALUE.refusal(ErrorCode::InvalidConfig, message).on_value(key.name));
             }

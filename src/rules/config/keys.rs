@@ -4,7 +4,7 @@ use crate::context::{Context, topic_value};
 use crate::finding::Finding;
 use crate::model::{ErrorCode, Field};
 use crate::target::{Effect, Key, Kind, Target};
-use crate::text::{nearest, quoted, units};
+use crate::text::{nearest, parse_float, quoted, units};
 
 crate::rules! {
     UNKNOWN_KEY = "config-unknown-key", Broker, Error,
@@ -102,7 +102,7 @@ fn meant_value(key: &Key, text: &str) -> Option<String> {
         "infinite" | "unlimited" | "forever" => "-1",
         _ => "?",
     };
-    let whole_float = bare.parse::<f64>().ok().filter(|number| number.fract() == 0.0 && number.abs() < 9e15);
+    let whole_float = parse_float(&bare).filter(|number| number.fract() == 0.0 && number.abs() < 9e15);
     let candidates = [
         units::expand(key.name, text),
         Some(synonym.into()),

@@ -59,22 +59,22 @@ pub fn check_create(config: &Effective, findings: &mut Vec<Finding>) {
             findings.push(refuse_value(key, format!("{key} has no value")).help("give it one, or remove the key"));
         }
     }
-    for own in &config.overrides {
+    for own in config.overrides() {
         let Some(key) = own.key else {
-            if !context.is_extra_key(own.name) {
+            if !context.is_extra_key(&own.name) {
                 let finding = DROPPED.finding(format!(
                     "{} does not know {}, and drops it silently",
                     context.target,
-                    quoted(own.name)
+                    quoted(&own.name)
                 ));
-                findings.push(keys::advise_on_key(finding, context, own.name, Some(own.text)));
+                findings.push(keys::advise_on_key(finding, context, &own.name, Some(&own.text)));
             }
             continue;
         };
         let is_enabled = is_schema_key_enabled(context, key.name);
         // A strategy's value is checked even where the key is then ignored.
         if own.value.is_none() && (is_enabled == Some(true) || key.name.ends_with(".strategy")) {
-            findings.push(invalid_value(context, key, own.text));
+            findings.push(invalid_value(context, key, &own.text));
         }
         match is_enabled {
             Some(true) => findings.extend(dropped(context, key)),
@@ -180,7 +180,7 @@ pub fn check_cloud_storage(config: &Effective, findings: &mut Vec<Finding>) {
 pub fn check_alter(after: &Effective, changed: &[&str], findings: &mut Vec<Finding>) {
     let context = after.context;
     for name in changed.iter().copied().filter(|name| !context.is_extra_key(name)) {
-        let text = after.own(name).map(|own| &**own.text);
+        let text = after.own(name).map(|own| &*own.text);
         let Some(key) = context.key(name).map(|default| default.key) else {
             findings.push(keys::unknown_key(context, name, text));
             continue;

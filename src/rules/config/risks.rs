@@ -38,7 +38,7 @@ const EMPTY_BATCH_BYTES: i64 = 61;
 
 pub fn check(config: &Effective, findings: &mut Vec<Finding>) {
     check_in_sync_replicas(config, findings);
-    for own in &config.overrides {
+    for own in config.overrides() {
         let (Some(key), Some(value)) = (own.key, own.value) else { continue };
         let finding = match value {
             Value::Integer(-1) if key.kind == Kind::Limit => {

@@ -28,9 +28,20 @@ crate::rules! {
 
 const METADATA_LOG: &str = "__cluster_metadata";
 
-pub fn is_legal(c: char) -> bool {
+pub const fn is_legal(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '.' | '_' | '-')
 }
+
+/// `is_legal` by byte. A branch for each kind of character is often mispredicted.
+#[allow(clippy::indexing_slicing, reason = "it runs at compile time")]
+static IS_LEGAL: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = is_legal(byte as char);
+        byte += 1;
+    }
+    table
+};
 
 /// Kafka refuses this name before it looks at anything else.
 pub fn check_metadata_log(target: Target, physical_name: &str, findings: &mut Vec<Finding>) {
@@ -69,10 +80,13 @@ pub fn check(target: Target, prefix: &str, name: &str, findings: &mut Vec<Findin
                 .help(format!("shorten it by {}", counted(length - limit, "character"))),
         );
     }
-    let mut offset = 0;
-    while let Some(b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'.' | b'_' | b'-') = name.as_bytes().get(offset) {
-        offset += 1;
+    let mut rest = name.as_bytes();
+    while let [byte, others @ ..] = rest
+        && let Some(true) = IS_LEGAL.get(usize::from(*byte))
+    {
+        rest = others;
     }
+    let offset = name.len() - rest.len();
     if let Some(c) = name.get(offset..).and_then(|rest| rest.chars().next()) {
         let others = match name.chars().filter(|c| !is_legal(*c)).count() - 1 {
             0 => String::new(),

@@ -51,12 +51,14 @@ pub fn check(context: &Context, name: &str, findings: &mut Vec<Finding>) {
 }
 
 fn doubled_separator(mut rest: &[u8]) -> Option<usize> {
-    let length = rest.len();
-    while let [first, others @ ..] = rest {
-        if matches!((first, others), (b'.' | b'_', [b'.' | b'_', ..])) {
-            return Some(length - rest.len());
+    let (length, mut follows_one) = (rest.len(), false);
+    while let &[byte, ref others @ ..] = rest {
+        // `|` and `&`, because a branch here is often mispredicted.
+        let is_separator = (byte == b'.') | (byte == b'_');
+        if is_separator & follows_one {
+            return Some(length - rest.len() - 1);
         }
-        rest = others;
+        (rest, follows_one) = (others, is_separator);
     }
     None
 }

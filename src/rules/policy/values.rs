@@ -37,15 +37,16 @@ pub fn check(layers: &Layers, config: &Effective, findings: &mut Vec<Finding>) {
     check_counts(layers, config, findings);
     for (key, constraint) in constraints(layers, |layer| &layer.config) {
         if key.contains(['*', '?']) {
-            let matching = config.overrides.iter().filter(|own| glob_matches(key, own.name));
-            findings.extend(matching.filter_map(|own| check_config(config, own.name, constraint)));
+            let matching = config.overrides().iter().filter(|own| glob_matches(key, &own.name));
+            findings.extend(matching.filter_map(|own| check_config(config, &own.name, constraint)));
         } else {
             findings.extend(check_config(config, key, constraint));
         }
     }
     if let Some(allowed) = layers.setting(|layer| layer.allowed_config_keys.as_ref()) {
-        let strangers = config.overrides.iter().filter(|own| !allowed.iter().any(|glob| glob_matches(glob, own.name)));
-        findings.extend(strangers.map(|own| denied(own.name)));
+        let strangers =
+            config.overrides().iter().filter(|own| !allowed.iter().any(|glob| glob_matches(glob, &own.name)));
+        findings.extend(strangers.map(|own| denied(&own.name)));
     }
     for (key, constraint) in constraints(layers, |layer| &layer.labels) {
         let message = match label(config, key, findings) {

@@ -55,7 +55,7 @@ impl Amount {
             Some(..0) if unit.is_some() => Some(Self::INFINITE),
             Some(whole) => Some(Self { whole, fraction: 0.0 }),
             None => {
-                let number = text.trim().parse::<f64>().ok().filter(|number| number.is_finite())?;
+                let number = crate::text::parse_float(text.trim()).filter(|number| number.is_finite())?;
                 Some(Self { whole: number.floor() as i64, fraction: number - number.floor() })
             }
         }

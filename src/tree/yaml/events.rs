@@ -15,16 +15,14 @@ pub fn parse(file: FileId, text: &str) -> Parsed {
     let mut start = 0;
     while let Err(problem) = read(&mut builder, file, text, start) {
         let failed_at = text.floor_char_boundary((problem.span.start as usize).saturating_sub(1)).max(start);
-        let next_document = text.get(failed_at..).and_then(|rest| rest.find("\n---"));
         let is_limit = problem.kind == ProblemKind::Limit;
         builder.parsed.problems.push(problem);
         builder.abandon();
-        match next_document {
-            Some(offset) if !is_limit && builder.parsed.problems.len() < MOST_PROBLEMS => {
-                start = failed_at + offset + 1
-            }
-            _ => break,
+        if is_limit || builder.parsed.problems.len() >= MOST_PROBLEMS {
+            break;
         }
+        let Some(offset) = text.get(failed_at..).and_then(|rest| rest.find("\n---")) else { break };
+        start = failed_at + offset + 1;
     }
     builder.parsed
 }
