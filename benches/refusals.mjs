@@ -7,9 +7,7 @@ import { bin, folderWith } from "../tests/support.mjs";
 import { row } from "./measure.mjs";
 
 const MiB = 2 ** 20;
-// Linux's own figure, because maxRSS there starts from the parent's.
-const REPORT_MEMORY = `data:text/javascript,import fs from "node:fs"; process.on("exit", () => fs.writeSync(3,
-  process.platform === "linux" ? fs.readFileSync("/proc/self/status", "utf8").match(/VmHWM:\\s*(\\d+)/)[1] : String(process.resourceUsage().maxRSS)))`;
+const REPORT_MEMORY = new URL("report-memory.mjs", import.meta.url).href;
 
 /** As many numbered pieces as fit in so many MiB. */
 function filled(mebibytes, piece) {
