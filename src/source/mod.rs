@@ -104,6 +104,10 @@ impl Sources {
 
     pub fn locate(&self, span: Span) -> Option<Location> {
         let source = self.get(span.file)?;
+        // A template's tags are masked byte by byte, so a parser may point inside a character.
+        let whole =
+            source.text.floor_char_boundary(span.start as usize)..source.text.ceil_char_boundary(span.end as usize);
+        let span = Span::new(span.file, whole);
         let (line, column) = source.lines.position(&source.text, span.start as usize);
         let (end_line, end_column) = source.lines.position(&source.text, span.end as usize);
         Some(Location { file: source.path.clone(), line, column, end_line, end_column, span })
