@@ -34,6 +34,8 @@ pub const RESOURCE_INSTANCES: usize = 100_000;
 pub const PATTERN_LENGTH: usize = 4_096;
 /// Bytes of a compiled regular expression.
 pub const PATTERN_BYTES: usize = 256 << 10;
+/// Bytes of compiled regular expressions that are kept. The rest are compiled for each use.
+pub const KEPT_PATTERN_BYTES: usize = 128 << 20;
 /// Records held by one cluster.
 pub const RECORDS: usize = 1_000_000;
 /// Bytes of keys, values and headers held by one cluster.

@@ -1,15 +1,16 @@
 //! Java-style regular expressions, run on regex-lite.
 
 mod outline;
+mod program;
 mod translate;
 
 pub use outline::head;
 
 use crate::limits;
 use outline::Outline;
-use regex_lite::{Regex, RegexBuilder};
+use program::Program;
 use serde::{Deserialize, Serialize};
-use std::{cell::OnceCell, ops::Range};
+use std::ops::Range;
 
 /// How much of a name a pattern must cover.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, tsify::Tsify)]
@@ -30,10 +31,8 @@ pub struct PatternError {
 
 #[derive(Debug, Clone)]
 pub struct Pattern {
-    translated: String,
     outline: Outline,
-    /// For each mode, compiled when a name first needs it.
-    compiled: [OnceCell<Option<Regex>>; 3],
+    program: Program,
 }
 
 impl Pattern {
@@ -43,12 +42,7 @@ impl Pattern {
             return Err(whole_pattern(format!("it is past the limit of {} characters", limits::PATTERN_LENGTH)));
         }
         let translated = translate::to_regex_lite(java)?;
-        RegexBuilder::new(&translated)
-            .size_limit(limits::PATTERN_BYTES)
-            .build()
-            .map_err(|error| whole_pattern(error.to_string()))?;
-        let outline = Outline::of(&translated);
-        Ok(Self { translated, outline, compiled: Default::default() })
+        Ok(Self { outline: Outline::of(&translated), program: Program::new(translated).map_err(whole_pattern)? })
     }
 
     /// False only if no match can start at a name with this `head`. It costs next to nothing.
@@ -58,18 +52,7 @@ impl Pattern {
     }
 
     pub fn matches(&self, name: &str, mode: MatchMode) -> bool {
-        if let Some(answer) = self.outline.decide(name, mode) {
-            return answer;
-        }
-        let [from_start, whole, anywhere] = &self.compiled;
-        let (regex, start, end) = match mode {
-            MatchMode::Start => (from_start, r"\A", ""),
-            MatchMode::Whole => (whole, r"\A", r"\z"),
-            MatchMode::Anywhere => (anywhere, "", ""),
-        };
-        // The bare pattern compiled within the limits, so the anchored one does too, given one more level.
-        let build = || RegexBuilder::new(&format!("{start}(?:{}){end}", self.translated)).nest_limit(64).build().ok();
-        regex.get_or_init(build).as_ref().is_some_and(|regex| regex.is_match(name))
+        self.outline.decide(name, mode).unwrap_or_else(|| self.program.matches(name, mode))
     }
 }
 
@@ -124,6 +107,7 @@ pub fn escape(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use regex_lite::Regex;
 
     #[test]
     fn reads_patterns_as_java_does() {
@@ -136,6 +120,9 @@ mod tests {
             (r"a\<b", "a<b", true),
             (r"(?i)orders", "ORDERS", true),
             (r"(?<event>a|b)c", "bc", true),
+            ("a()*(|b)c", "ac", true),
+            ("(a(?i)b)c", "aBc", true),
+            ("(a(?i)b)c", "aBC", false),
             ("ab?c", "ac", true),
             ("a+?b", "aab", true),
             ("a|bc", "bc", true),
@@ -143,6 +130,12 @@ mod tests {
         ] {
             assert_eq!(Pattern::new(pattern).unwrap().matches(name, MatchMode::Whole), expected, "{pattern} on {name}");
         }
+    }
+
+    #[test]
+    fn no_group_captures() {
+        let translated = translate::to_regex_lite("(a)(?<name>b)(?:c)(?i:d)").unwrap();
+        assert_eq!(Regex::new(&translated).unwrap().captures_len(), 1);
     }
 
     #[test]

@@ -105,8 +105,10 @@ impl<'a> Translation<'a> {
 
     /// Answers whether a group was opened; `(?i)` only sets flags.
     fn group(&mut self) -> Step<bool> {
-        self.output.push('(');
+        // Nothing is captured: the matcher would keep a place for each group in each of its states.
+        self.output.push_str("(?");
         if !self.eat("?") {
+            self.output.push(':');
             return Ok(true);
         }
         if ["=", "!", "<=", "<!"].iter().any(|opening| self.eat(opening)) {
@@ -116,13 +118,13 @@ impl<'a> Translation<'a> {
             let is_name = |name: &str| {
                 name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(|c| c.is_ascii_alphanumeric())
             };
+            self.output.push(':');
             return if self.until(">").is_some_and(is_name) {
                 Ok(true)
             } else {
                 self.refuse("a group name is a letter followed by letters and digits")
             };
         }
-        self.output.push('?');
         loop {
             match self.next() {
                 Some(c @ ('i' | 's' | 'm' | '-')) => self.output.push(c),
