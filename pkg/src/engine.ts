@@ -28,11 +28,19 @@ export function callEngine<T>(call: (engine: typeof native) => T): T {
 
 /** Lends an object that lives in WebAssembly memory, and frees it afterwards. */
 export function using<Owned extends { free(): void }, T>(owned: Owned, use: (owned: Owned) => T): T {
+  let result: T;
   try {
-    return use(owned);
-  } finally {
-    owned.free();
+    result = use(owned);
+  } catch (error) {
+    try {
+      owned.free();
+    } catch {
+      // A trap leaves it borrowed for good, and the complaint about that would hide the trap.
+    }
+    throw error;
   }
+  owned.free();
+  return result;
 }
 
 export function wrongType(name: string, expected: string, value: unknown): TopicwiseError {
