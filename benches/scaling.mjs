@@ -12,28 +12,27 @@ import { median, row } from "./measure.mjs";
 const asFiles = (list) => [{ path: "topics.yaml", bytes: Buffer.from(planFile(list)) }];
 const memory = () => initSync().memory.buffer.byteLength;
 
-// Each prepares its input, and returns the bytes of it and the work to time.
+// Each prepares its input, and returns the bytes of it and the work to time. The objects that a file was written from
+// are let go: V8 would walk them all each time that WebAssembly memory grows.
 const WORK = {
-  check(list) {
-    const files = asFiles(list);
-    return [files[0].bytes.length, () => assert.equal(check(files, SETTINGS).summary.topics, list.length)];
+  check(count) {
+    const files = asFiles(topics(count));
+    return [files[0].bytes.length, () => assert.equal(check(files, SETTINGS).summary.topics, count)];
   },
-  plan(list) {
-    const before = asFiles(list);
-    const after = asFiles(list.map((topic, index) => (index % 100 ? topic : { ...topic, partitions: 24 })));
-    return [
-      2 * before[0].bytes.length,
-      () => assert.equal(plan(before, after, SETTINGS).changes.length, list.length / 100),
-    ];
+  plan(count) {
+    const before = asFiles(topics(count));
+    const after = asFiles(topics(count).map((topic, index) => (index % 100 ? topic : { ...topic, partitions: 24 })));
+    return [2 * before[0].bytes.length, () => assert.equal(plan(before, after, SETTINGS).changes.length, count / 100)];
   },
-  advise(list) {
-    const files = asFiles(list);
+  advise(count) {
+    const files = asFiles(topics(count));
     return [files[0].bytes.length, () => assert.ok(advise(files, SETTINGS).groups.length > 0)];
   },
-  createTopic(list) {
+  createTopic(count) {
+    const list = topics(count);
     function createAll() {
       const cluster = new Cluster(SETTINGS);
-      assert.equal(list.filter((topic) => cluster.createTopic(topic).ok).length, list.length * 0.98);
+      assert.equal(list.filter((topic) => cluster.createTopic(topic).ok).length, count * 0.98);
       cluster.dispose();
     }
     return [0, createAll];
@@ -42,8 +41,8 @@ const WORK = {
 
 function measure(work, count) {
   // Warm, so that compiling the engine does not flatter the growth.
-  for (let round = 0; round < 10; round++) WORK[work](topics(1_000))[1]();
-  const [inputBytes, run] = WORK[work](topics(count));
+  for (let round = 0; round < 10; round++) WORK[work](1_000)[1]();
+  const [inputBytes, run] = WORK[work](count);
   globalThis.gc();
   const [before, start] = [memory(), performance.now()];
   run();
