@@ -51,6 +51,9 @@ impl<'a> Cursor<'a> {
     pub fn expected(&self, what: &str) -> Box<Fault> {
         match self.openings.iter().rfind(|at| matches!(self.text.as_bytes().get(**at), Some(b'(' | b'[' | b'{'))) {
             _ if self.rest().starts_with("/*") => self.fault_at(self.at, "this comment is never closed".into()),
+            _ if self.rest().starts_with('\r') && !self.rest().starts_with("\r\n") => {
+                self.fault_at(self.at, "a lone carriage return ends no line; save the file with LF or CRLF".into())
+            }
             Some(at) if self.rest().trim_start().is_empty() => {
                 self.fault_at(*at, "this bracket is never closed".into())
             }

@@ -28,6 +28,7 @@ test("a syntax error says what is wrong, and where", () => {
     ["a {\n  b = 1\n", "1:3 this bracket is never closed"],
     ["a = 1\na = 2\n", '2:1 "a" is set twice'],
     ["a = [1 2]\n", '1:8 expected "]"'],
+    ["a {\r  b = 1\r}\r", "1:4 a lone carriage return ends no line; save the file with LF or CRLF"],
     ["a = 1 /* b\n", "1:7 this comment is never closed"],
   ]) {
     const [{ location, message }] = readText(text).diagnostics;
