@@ -217,6 +217,20 @@ scenario("an engine that fails to load is reported, and can be tried again", asy
   await planner.button("shop.orders").waitFor();
 });
 
+scenario("an engine that traps is replaced", async (open) => {
+  const planner = await open();
+  const [trapping] = planner.page.workers();
+  // Each call to a cluster reads the clock on its way into the engine.
+  await trapping.evaluate(() => {
+    Date.now = () => {
+      throw new WebAssembly.RuntimeError("unreachable");
+    };
+  });
+  await Promise.all([trapping.waitForEvent("close"), planner.button("shop.orders").click()]);
+  await planner.go("Console");
+  assert.match(await planner.run("rpk topic list"), /shop\.orders/);
+});
+
 test("topicwise ui answers only for its own pages and under its own name", async () => {
   const status = async (path, headers) => (await once(get(url, { path, headers }), "response"))[0].resume().statusCode;
   assert.equal(await status("/"), 200);

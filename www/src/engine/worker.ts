@@ -31,7 +31,8 @@ async function answer({ id, method, input, workspace }: Request): Promise<void> 
     send({ id, result: await handler(session, ...input) });
   } catch (error) {
     // After a trap, nothing in the module's memory can be trusted.
-    send({ id, error: messageOf(error), isFatal: !isLoaded || error instanceof WebAssembly.RuntimeError });
+    const isTrap = error instanceof Error && error.cause instanceof WebAssembly.RuntimeError;
+    send({ id, error: messageOf(error), isFatal: !isLoaded || isTrap });
   }
 }
 
