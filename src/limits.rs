@@ -1,4 +1,4 @@
-//! Every bound on input, in one place. docs/limits.md says what happens past each.
+//! The bounds on a run, a file and a cluster. docs/limits.md says what happens past each.
 
 /// Bytes of definition files in one run. Files that are passed over do not count.
 pub const INPUT_BYTES: usize = 256 << 20;
@@ -24,9 +24,9 @@ pub const LOOKAHEAD: usize = 1_000_000;
 pub const TERRAFORM_VALUES: usize = 4_000_000;
 /// Levels of nesting in a file or an argument.
 pub const NESTING: usize = 64;
-/// Values that YAML aliases may add to one file, or that Terraform's expressions or a script's loops may make.
+/// Values that YAML aliases may add to one file, and steps that Terraform's expressions or a script's loops may take.
 pub const EXPANSION: usize = 10_000_000;
-/// Text that is repeated by expansion counts as one more value for each so many bytes.
+/// Text that is repeated by an alias or a Terraform expression counts as one more value for each so many bytes.
 pub const BYTES_A_VALUE: usize = 32;
 /// Instances that `count` and `for_each` may give one Terraform resource.
 pub const RESOURCE_INSTANCES: usize = 100_000;

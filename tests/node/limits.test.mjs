@@ -1,7 +1,9 @@
 // Each limit of docs/limits.md, at its edge and just past it.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { existsSync, truncateSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
@@ -96,6 +98,15 @@ test("alias expansion", () => {
     (_, level) => `x-${level + 1}: &l${level + 1} [${Array(9).fill(`*l${level}`)}]`,
   );
   assert.ok(isPastLimit(`topicwise: 1\nx-0: &l0 a\n${levels.join("\n")}`));
+});
+
+test("expansion by Terraform's expressions and by a script's loops", () => {
+  const terraform = (turns) =>
+    `resource "kafka_topic" "t" {\n  name = length([for a in range(1000) : length([for b in range(${turns}) : [for c in range(10) : c]])])\n}\n`;
+  assert.deepEqual([isPastLimit(terraform(10), "main.tf"), isPastLimit(terraform(1_000), "main.tf")], [false, true]);
+  const script = (depth) =>
+    `${"for v in 0 1 2 3 4 5 6 7 8 9; do\n".repeat(depth)}x=$v\n${"done\n".repeat(depth)}rpk topic create t$x\n`;
+  assert.deepEqual([isPastLimit(script(5), "a.sh"), isPastLimit(script(6), "a.sh")], [false, true]);
 });
 
 test("resource instances", () => {
@@ -205,9 +216,16 @@ test("an alias to a long text counts by its length", () => {
   assert.deepEqual([isPastLimit(uses(1_000)), isPastLimit(uses(1_001))], [false, true]);
 });
 
-test("a device that never ends", { skip: !existsSync("/dev/zero") }, () => {
-  for (const args of [["/dev/zero"], [".", "--config", "/dev/zero"]]) {
-    const { status, stderr } = cli(["check", ...args]);
+test("a device that never ends", { skip: !existsSync("/dev/zero") }, async (context) => {
+  const broker = createServer().listen(0, "127.0.0.1");
+  context.after(() => broker.close());
+  await once(broker, "listening");
+  for (const args of [
+    ["check", "/dev/zero"],
+    ["check", ".", "--config", "/dev/zero"],
+    ["import", "--bootstrap", `127.0.0.1:${broker.address().port}`, "--ca", "/dev/zero"],
+  ]) {
+    const { status, stderr } = cli(args);
     assert.equal(status, 2);
     assert.match(stderr, /past the limit of 256 MiB/);
   }

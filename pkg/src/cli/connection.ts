@@ -1,6 +1,5 @@
 // Connects to a live cluster with KafkaJS. Secrets come from the environment, because flags show in process lists.
 
-import { readFileSync } from "node:fs";
 import { connect as connectPlainly, isIP, Socket } from "node:net";
 import { type ConnectionOptions, connect as connectSecurely, createSecureContext } from "node:tls";
 import type { ISocketFactory, SASLOptions } from "kafkajs";
@@ -8,6 +7,7 @@ import { TopicwiseError } from "../engine.js";
 import type { ClusterReader } from "../live/client.js";
 import { oneOf, wholeNumber } from "./arguments.js";
 import { attempt } from "./output.js";
+import { readBytes } from "./reading.js";
 
 const MECHANISMS = ["plain", "scram-sha-256", "scram-sha-512", "oauthbearer"] as const;
 const DEFAULT_TIMEOUT_SECONDS = 5;
@@ -131,7 +131,7 @@ function addresses(list: string | undefined): string[] {
 function tlsOptions({ tls, ca, cert, key }: Flags): ConnectionOptions | undefined {
   if ((cert === undefined) !== (key === undefined)) throw new TopicwiseError("--cert and --key go together");
   if (!tls && ca === undefined && cert === undefined) return undefined;
-  const read = (path?: string) => (path === undefined ? undefined : attempt(`read ${path}`, () => readFileSync(path)));
+  const read = (path?: string) => (path === undefined ? undefined : readBytes(path));
   const files = { ca: read(ca), cert: read(cert), key: read(key), passphrase: process.env.TOPICWISE_KEY_PASSPHRASE };
   return { secureContext: attempt("use the certificate and key", () => createSecureContext(files)) };
 }
