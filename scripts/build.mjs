@@ -6,7 +6,7 @@
 import { rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { bindEngine, bundleAsCommonJs, bundleWithEngine } from "./lib/packaging.mjs";
+import { bindEngine, bundleAsCommonJs, bundleCommandLine, bundleWithEngine } from "./lib/packaging.mjs";
 import { root, runQuietly } from "./lib/shell.mjs";
 import { ensureBuildTools } from "./lib/tools.mjs";
 
@@ -29,8 +29,9 @@ function buildEngine(name, { profile, optimisation, features = [] }) {
 
 ensureBuildTools();
 for (const output of ["pkg/wasm", "pkg/dist"]) rmSync(join(root, output), { recursive: true, force: true });
-buildEngine("topicwise", { profile: "release", optimisation: "-O3" });
+buildEngine("topicwise", { profile: "release", optimisation: "-Os" });
 runQuietly("tsc", ["-p", "pkg"]);
+await bundleCommandLine();
 await bundleAsCommonJs("node", "commonjs");
 if (hasCore) {
   buildEngine("topicwise_core", { profile: "small", optimisation: "-Oz", features: ["--no-default-features"] });

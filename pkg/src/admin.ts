@@ -47,7 +47,18 @@ export function guardAdmin<Admin extends AdminClient>(
   settings: Settings = {},
   options: GuardOptions = {},
 ): Admin {
-  const { readCluster: isLive = true, destructive = "warn", onFindings = printWarnings } = ownCopy("options", options);
+  const {
+    readCluster: isLive = true,
+    destructive = "warn",
+    onFindings = printWarnings,
+    ...others
+  } = ownCopy("options", options);
+  const [stranger] = Object.keys(others);
+  if (stranger !== undefined) {
+    throw new TopicwiseError(
+      `options: unknown field ${JSON.stringify(stranger)}; expected destructive, readCluster or onFindings`,
+    );
+  }
   const dialect = dialectOf(admin);
   if (typeof onFindings !== "function") throw wrongType("options.onFindings", "a function", onFindings);
   if (destructive !== "warn" && destructive !== "refuse") {
@@ -115,7 +126,14 @@ async function knownLive(reader: ClusterReader, settings: Settings): Promise<Kno
 }
 
 function knownFrom(settings: Settings): Known {
-  return { settings, topics: byName(withCluster(settings, (cluster) => cluster.listTopics())) };
+  const { existing } = ownCopy("settings", settings) ?? {};
+  // A bare name says that a topic is there, and nothing of its config.
+  const bare = new Set<unknown>(Array.isArray(existing) ? existing : []);
+  const topics = withCluster(settings, (cluster) => cluster.listTopics());
+  return {
+    settings,
+    topics: byName(topics.map((own) => (bare.has(own.name) ? { ...own, unknown: ["config"] } : own))),
+  };
 }
 
 function byName(topics: TopicInput[]): Map<string, TopicInput> {

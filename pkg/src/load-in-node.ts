@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { initSync } from "../wasm/topicwise.js";
 import { markLoaded } from "./engine.js";
+import { packageFile } from "./package-files.js";
 
-initSync({ module: readFileSync(new URL("../wasm/topicwise_bg.wasm", import.meta.url)) });
+initSync({ module: readFileSync(packageFile("pkg/wasm/topicwise_bg.wasm")) });
 markLoaded();

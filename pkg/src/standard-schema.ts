@@ -15,6 +15,13 @@ function pathTo(field: string, form: TopicForm): string[] {
   return isNested || rest.length === 0 ? [first, ...rest] : [first, rest.join(".")];
 }
 
+/** An empty number input gives NaN. The keys of a config lie a few levels down at most. */
+function withoutNaN(value: unknown, levels = 8): unknown {
+  if (Number.isNaN(value)) return undefined;
+  if (levels === 0 || value?.constructor !== Object) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, own]) => [key, withoutNaN(own, levels - 1)]));
+}
+
 /**
  * A Standard Schema for a new topic. It takes a form's strings, such as "3" and "7d", and gives the topic with numbers
  * for its counts and plain values in its config. Each error is an issue at its field; warnings are not issues.
@@ -30,11 +37,14 @@ export function topicSchema<Form extends TopicForm = TopicForm>(
   function validate(value: unknown): StandardSchemaV1.Result<Topic> {
     if (typeof value !== "object" || value === null) return { issues: [{ message: "expected a topic's fields" }] };
     // A form may have fields of its own.
-    const form = Object.fromEntries(FIELDS.map((key) => [key, (value as TopicForm)[key]])) as unknown as TopicForm;
+    const form = Object.fromEntries(
+      FIELDS.map((key) => [key, withoutNaN((value as TopicForm)[key])]),
+    ) as unknown as TopicForm;
     try {
       const { request, diagnostics } = previewTopic(form, settings, options);
       if (request) return { value: request };
-      const refusals = diagnostics.filter(({ severity }) => severity === "error");
+      const errors = diagnostics.filter(({ severity }) => severity === "error");
+      const refusals = errors.length > 0 ? errors : diagnostics.filter((own) => own.class === "unchecked");
       return { issues: refusals.map(({ message, field }) => ({ message, path: pathTo(field ?? "name", form) })) };
     } catch (error) {
       if (error instanceof TopicwiseError) return { issues: [{ message: error.message }] };

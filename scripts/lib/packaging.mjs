@@ -42,6 +42,22 @@ export async function bundleAsCommonJs(entry, output) {
   });
 }
 
+/** Writes the command line as one CommonJS file, which Node starts much sooner than thirty ES modules. */
+export async function bundleCommandLine() {
+  const { build } = await import("esbuild");
+  await build({
+    absWorkingDir: root,
+    entryPoints: ["pkg/dist/cli/main.js"],
+    outfile: "pkg/dist/command.cjs",
+    bundle: true,
+    platform: "node",
+    format: "cjs",
+    packages: "external",
+    define: { "import.meta.url": "bundleUrl" },
+    banner: { js: '"use strict";\nconst bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
+  });
+}
+
 /** Replaces a module in pkg/dist with a bundle of it that calls another engine. Both entries keep one class of error. */
 export async function bundleWithEngine(entry, name) {
   const { build } = await import("esbuild");

@@ -2,10 +2,11 @@
 
 use super::notices::{Notice, Notices};
 use super::{Cursor, Spot, retyped};
-use crate::base::source::Span;
+use crate::base::source::{Span, path};
+use crate::base::text::escaped;
 use crate::formats::edit::written::{Dialect, Written, line_end};
 use crate::formats::recognise::{self, Syntax};
-use crate::model::finding::{Diagnostic, Edit, Finding, FindingClass};
+use crate::model::finding::{Diagnostic, Edit, Finding, FindingClass, Fix};
 use crate::project::Project;
 use crate::project::check::{judge_without_fixes, report};
 use crate::project::edit::attach_fixes;
@@ -50,27 +51,50 @@ pub fn quick_fixes(project: &Project, shown: &Notices, from: &Cursor, to: &Curso
             let title = format!("Ignore {} here, with a comment", diagnostic.rule);
             comments.extend(ignoring(spot, &diagnostic, all.len(), now).map(|edit| action(title, vec![edit], false)));
         }
-        if let Some(fix) = diagnostic.fix.filter(|fix| fixes.iter().all(|own: &QuickFix| own.edits != fix.edits)) {
-            let title = if fix.safe { fix.title } else { format!("{} (unsafe)", fix.title) };
-            fixes.push(action(title, fix.edits, fix.safe));
+        if let Some(fix) = &diagnostic.fix
+            && fixes.iter().all(|own: &QuickFix| own.edits != fix.edits)
+            && project.would_keep(&diagnostic, fix, now)
+        {
+            fixes.push(action(title_of(fix, &spot.source().path), fix.edits.clone(), fix.safe));
         }
     }
     fixes.append(&mut comments);
     Some(fixes)
 }
 
+fn title_of(fix: &Fix, here: &str) -> String {
+    let other = fix.edits.iter().map(|edit| &edit.location.file).find(|file| &***file != here);
+    let place = other.map(|file| format!(", in {}", escaped(path::file_name(file)))).unwrap_or_default();
+    format!("{}{place}{}", fix.title, if fix.safe { "" } else { " (unsafe)" })
+}
+
+/// `None` in a batch file, whose comments are not read.
+fn comment_mark(file_path: &str) -> Option<&'static str> {
+    match &*path::extension(file_path) {
+        "bat" | "cmd" => None,
+        _ if path::file_name(file_path).to_ascii_lowercase().starts_with("jenkinsfile") => Some("//"),
+        _ => Some("#"),
+    }
+}
+
 /// The comment is tried on a copy, because in a folded scalar or a here-document it would be part of the text.
 fn ignoring(spot: Spot, diagnostic: &Diagnostic, findings_before: usize, now: i64) -> Option<Edit> {
-    let span = diagnostic.location.as_ref().filter(|_| diagnostic.class != FindingClass::Input)?.span;
+    if diagnostic.class == FindingClass::Input {
+        return None;
+    }
+    let span = diagnostic.location.as_ref()?.span;
     let text = &spot.source().text;
     let at = line_to_comment_on(spot, span.start as usize)?;
     let (before, after) = text.split_at_checked(at)?;
     let margin = after.get(..after.len() - after.trim_start_matches([' ', '\t']).len())?;
-    let comment = format!("{margin}# {MARKER} {}{}", diagnostic.rule, line_end(text));
+    let comment =
+        format!("{margin}{} {MARKER} {}{}", comment_mark(&spot.source().path)?, diagnostic.rule, line_end(text));
     let tried = retyped(spot.project, spot.held, [before, &comment, after].concat()).ok()?;
     let findings_after = judge_without_fixes(&*tried.estate().ok()?, tried.settings().ok()?, now).ok()?.findings.len();
-    let is_sound = findings_after < findings_before && tried.topics().ok()? == spot.project.topics().ok()?;
-    Edit::replacing(Span::new(spot.file, at..at), comment, &spot.project.estate().ok()?.sources).filter(|_| is_sound)
+    if findings_after >= findings_before || tried.topics().ok()? != spot.project.topics().ok()? {
+        return None;
+    }
+    Edit::replacing(Span::new(spot.file, at..at), comment, &spot.project.estate().ok()?.sources)
 }
 
 /// The start of the line that a comment must stand above. `None` in a file that has no comments.

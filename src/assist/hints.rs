@@ -23,7 +23,7 @@ pub fn hints(project: &Project, path: &str) -> Vec<Hint> {
     for value in all.filter(|value| value.span.file == file && units::Unit::of(value.key).is_some()) {
         let written = estate.sources.text(value.span).unwrap_or_default().trim_matches(['"', '\'']);
         let has_unit = units::expand(value.key, written).is_some();
-        let label = value.text.filter(|_| !has_unit).and_then(|text| units::readable(value.key, text));
+        let label = if has_unit { None } else { value.text.and_then(|text| units::readable(value.key, text)) };
         labels.entry(value.span).or_insert_with(|| label.clone()).take_if(|own| Some(&*own) != label.as_ref());
     }
     let hint = |(span, label): (Span, Option<String>)| Some(Hint { label: label?, location: held.source.locate(span) });

@@ -40,16 +40,18 @@ fn of_key(spot: Spot, uses: &Uses, now: i64) -> Option<Hover> {
     let values = Defined::all(uses.groups).flat_map(|own| {
         values::written_in(spot.file, own.definition, uses.sources).filter_map(move |value| {
             let span = [value.key_span, value.span].into_iter().find(|span| spot.is_on(*span))?;
-            Some((own, value.key, span))
+            Some((own, value.key, span, value.key_span))
         })
     });
     let mut here: Vec<_> = values.collect();
-    let (first, name, span) = *here.iter().min_by_key(|(_, _, span)| span.range().len())?;
+    let (first, name, span, key_span) = *here.iter().min_by_key(|(_, _, span, _)| span.range().len())?;
     let key = first.group.context.key(name)?.key;
-    here.retain(|(_, own, _)| *own == name && key.is_stored());
-    let line = |(own, ..): &(Defined, _, _)| value_line(*own, backing(*own, uses.sources, now), name);
+    here.retain(|(_, own, ..)| *own == name && key.is_stored());
+    let line = |(own, ..): &(Defined, _, _, _)| value_line(*own, backing(*own, uses.sources, now), name);
     let lines = here.iter().take(MOST_TOPICS).map(line).chain(others(here.len()));
-    let markdown = markdown::about_key(key, &first.group.context, lines.collect());
+    let has_own_word = uses.sources.text(key_span).is_some_and(|word| !word.replace('_', ".").contains(name));
+    let caveat = has_own_word.then(|| "These figures are Kafka's. This field may have its own unit and limits.".into());
+    let markdown = markdown::about_key(key, &first.group.context, lines.chain(caveat).collect());
     Some(Hover { location: spot.locate(span.range()), markdown })
 }
 

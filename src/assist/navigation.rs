@@ -78,7 +78,8 @@ pub fn references(project: &Project, cursor: &Cursor, with_definitions: bool) ->
             links.extend(names.flat_map(|link| index.reaching(link.topic, link.by.user.v_cluster.as_ref())));
         }
         let found = links.into_iter().filter_map(|link| Some(link.to_use(&estate.sources)?.location));
-        found.chain(meant.definitions(estate).into_iter().filter(|_| with_definitions)).collect()
+        let definitions = if with_definitions { meant.definitions(estate) } else { Vec::new() };
+        found.chain(definitions).collect()
     };
     places(project, cursor, find).unwrap_or_default()
 }

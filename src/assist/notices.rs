@@ -4,7 +4,7 @@
 //! others, they are judged beside the last text of it that could be read.
 
 use crate::base::error::{Error, Result};
-use crate::base::source::{FileId, Location, Source, Span};
+use crate::base::source::{FileId, Location, Span};
 use crate::base::text::{Map, Set, Text, escaped};
 use crate::formats::problems::SYNTAX;
 use crate::formats::{Estate, HeldFile, syntax_fault};
@@ -80,14 +80,15 @@ impl Notices {
     /// A check is silent on a malformed file that shows no sign of topics, such as `variables.tf`. Its fault is worth
     /// telling if it is new, and alters what is found in the others.
     fn new_syntax_faults(&self, project: &Project, reported: &Set<Text>) -> Vec<Notice> {
-        let Ok(estate) = project.estate() else { return Vec::new() };
-        let fault = |(file, source): (FileId, &Source)| {
+        let fault = |(file, held): (FileId, &HeldFile)| {
+            let source = &*held.source;
             let earlier = &*self.readable.get(&source.path)?.source;
             let is_changed = !std::ptr::eq(earlier, source) && !reported.contains(&source.path);
             let finding = is_changed.then(|| syntax_fault(file, source))??;
-            syntax_fault(file, earlier).is_none().then(|| notice(finding.into_diagnostic(&estate.sources), None))?
+            let sources = project.files().sources(|own, _| own == file);
+            syntax_fault(file, earlier).is_none().then(|| notice(finding.into_diagnostic(&sources), None))?
         };
-        estate.sources.iter().filter_map(fault).collect()
+        project.files().iter().filter_map(fault).collect()
     }
 
     /// Answers whether every file has a readable text, and the same as at the last update.

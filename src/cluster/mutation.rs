@@ -77,6 +77,14 @@ impl Cluster {
                     self.update_topic(&key, topic);
                 }
             }
+            // The small build has no records, ACLs or clients.
+            Mutation::Append { .. }
+            | Mutation::Compact { .. }
+            | Mutation::AddAcl(_)
+            | Mutation::RemoveAcl(_)
+            | Mutation::PutClient(_)
+            | Mutation::AddReference { .. }
+                if cfg!(not(feature = "files")) => {}
             Mutation::Append { key, partition, held } => {
                 if let Some(stored) = self.topics.get_mut(&key) {
                     self.records_held += usize::from(held.is_some());

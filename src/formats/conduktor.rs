@@ -123,10 +123,10 @@ fn read_topic(resource: &Node, output: &mut Output) {
 
 /// What a ResourcePolicy sees as `metadata`, if the topic is one of Console's own resources.
 pub fn metadata(definition: &Definition) -> Option<Datum> {
-    definition
-        .written_at(&["metadata"])
-        .filter(|_| definition.format == Format::Conduktor)
-        .map(|own| CONVERSION.datum(&own))
+    if definition.format != Format::Conduktor {
+        return None;
+    }
+    Some(CONVERSION.datum(&definition.written_at(&["metadata"])?))
 }
 
 /// A `gateway/v2` ConcentrationRule, as a file or a request holds it.

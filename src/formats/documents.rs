@@ -5,10 +5,11 @@ use super::kustomize::{KUSTOMIZATIONS, Overlays};
 use super::own_format;
 use super::own_format::proposal::{Proposal, calls_itself_a_topic, topics_in_spec};
 use super::problems::{self, INVALID_FIELD, UNRECOGNISED};
+use super::template::Template;
 use super::{Format, Output, bitnami, kubernetes, nodes, plan_file, recognise, snapshot, strimzi, template, terraform};
 use crate::base::source::{FileId, Source, Span, path};
 use crate::base::text::{escaped, holds, nearest, quoted};
-use crate::syntax::tree::yaml::ProblemKind;
+use crate::syntax::tree::yaml::{Parsed, ProblemKind};
 use crate::syntax::tree::{Entry, Node, Value};
 
 struct Dispatcher<'a> {
@@ -17,10 +18,14 @@ struct Dispatcher<'a> {
 }
 
 /// Answers whether the file has anything to do with topics.
-pub fn read(file: FileId, around: &Surroundings, output: &mut Output) -> bool {
+pub fn read(
+    file: FileId,
+    (parsed, template): &(Parsed, Option<Template>),
+    around: &Surroundings,
+    output: &mut Output,
+) -> bool {
     let source = around.source;
-    let (parsed, template) = template::parse_filled(file, &source.text, around.vars);
-    super::uses::read_documents(file, &parsed, template.is_some(), around, output);
+    super::uses::read_documents(file, parsed, template.is_some(), around, output);
     let mut dispatcher = Dispatcher { around, output: Output::default() };
     dispatcher.output.literals = super::substitution::escaped_lookalikes(&parsed.documents, &source.text);
     let has_reader = || {
@@ -36,7 +41,7 @@ pub fn read(file: FileId, around: &Surroundings, output: &mut Output) -> bool {
         let is_marked = if is_chart_values(source) { bitnami::FORMAT.is_marked } else { recognise::bears_marker };
         is_ours = !source.discovered || is_marked(&source.text);
         let is_unread = is_ours && !is_damaged;
-        if is_unread && let Some(template) = &template {
+        if is_unread && let Some(template) = template {
             own.findings.push(template.unread(None));
         }
     }
@@ -48,14 +53,14 @@ pub fn read(file: FileId, around: &Surroundings, output: &mut Output) -> bool {
     if !is_ours {
         return false;
     }
-    for problem in parsed.problems {
-        own.findings.push(match &template {
+    for problem in &parsed.problems {
+        own.findings.push(match template {
             Some(template)
                 if problem.kind == ProblemKind::Syntax && template.could_explain(problem.span, &source.text) =>
             {
                 template.unread(Some(problem.span))
             }
-            _ => problems::of_yaml(problem),
+            _ => problems::of_yaml(problem.clone()),
         });
     }
     if let Some(template) = template {

@@ -87,7 +87,9 @@ fn read_topic(item: &Node, shared_labels: Option<&Node>, neighbours: &Neighbours
     let fields = TopicFields { config: config.as_ref(), labels: labels.as_ref(), ..fields };
     let mut definition = fields.read(Format::Jikkou, CONVERSION, output);
     definition.is_tentative = annotation("jikkou.io/ignore");
-    definition.resource = item.shared_entries().filter(|_| !definition.is_tentative);
+    if !definition.is_tentative {
+        definition.resource = item.shared_entries();
+    }
     output.definitions.push(definition);
 }
 
@@ -123,8 +125,14 @@ pub fn as_change(definition: &Definition, operation: &str) -> Option<Datum> {
 }
 
 fn metadata(definition: &Definition) -> Option<Datum> {
-    let name = definition.written_at(&["metadata", "name"]).filter(|_| definition.format == Format::Jikkou)?;
-    let name = name.text().filter(|_| !CONVERSION.is_hidden(&name)).cloned().map_or(Datum::Hidden, Datum::Text);
+    if definition.format != Format::Jikkou {
+        return None;
+    }
+    let name = definition.written_at(&["metadata", "name"])?;
+    let name = match name.text() {
+        Some(text) if !CONVERSION.is_hidden(&name) => Datum::Text(text.clone()),
+        _ => Datum::Hidden,
+    };
     // Those of the definition include its list's.
     let labels = definition.labels.clone().map(|entries| Node::new(Value::Map(entries), definition.span));
     let labels = labels.or_else(|| definition.written_at(&["metadata", "labels"]));

@@ -60,23 +60,33 @@ pub use output::{Output, check_finding_count, check_topic_count};
 pub use reader_settings::ReaderSettings;
 
 use crate::base::limits;
-use crate::base::source::{FileId, Source};
+use crate::base::source::{FileId, Source, Span};
 use crate::model::finding::{Finding, Rule};
+use crate::syntax::shell::tokens;
 use edit::written::Dialect;
 use format::{Reader, Surroundings};
 use recognise::Syntax;
+use std::cell::LazyCell;
 
 /// The rules that readers report.
 pub static RULE_LISTS: &[&[&Rule]] =
     &[problems::RULES, kubernetes::RULES, bitnami::RULES, uses::acls::RULES, uses::CONNECT_RULES];
 
-/// Why a YAML, JSON or HCL file does not parse, whether or not it has to do with topics.
+/// Why a file does not parse, whether or not it has to do with topics.
 pub fn syntax_fault(file: FileId, source: &Source) -> Option<Finding> {
-    if Dialect::of(source)? == Dialect::Hcl {
-        return terraform::parse(file, &source.text, &mut { limits::TERRAFORM_VALUES }).err();
+    let fault = |message, line_at| problems::SYNTAX.finding(message).at(Span::new(file, source.line_at(line_at)));
+    match (Dialect::of(source), recognise::syntax(&source.path, &source.text)) {
+        (Some(Dialect::Hcl), _) => terraform::parse(file, &source.text, &mut { limits::TERRAFORM_VALUES }).err(),
+        (Some(_), _) => {
+            let (parsed, None) = template::parse(file, &source.text) else { return None };
+            parsed.problems.into_iter().map(problems::of_yaml).find(|finding| finding.rule.id == problems::SYNTAX.id)
+        }
+        (None, Syntax::Shell) => Some(fault("a quote or a bracket stays open", tokens::split(&source.text).1?.offset)),
+        (None, Syntax::Table) if !source.text.trim().is_empty() && !spreadsheet::has_header(&source.text) => {
+            Some(fault("no row has the headings of a table of topics", 0))
+        }
+        (None, _) => None,
     }
-    let (parsed, None) = template::parse(file, &source.text) else { return None };
-    parsed.problems.into_iter().map(problems::of_yaml).find(|finding| finding.rule.id == problems::SYNTAX.id)
 }
 
 /// Answers whether the file has anything to do with topics.
@@ -86,14 +96,15 @@ fn read_file(file: FileId, around: &Surroundings, output: &mut Output) -> bool {
     let by_format = |output: &mut Output| {
         Format::readers().any(|(_, reader)| matches!(reader, Reader::Text(read) if read(file, source, syntax, output)))
     };
-    let commands = embedded::read(file, syntax, around, output);
+    let yaml = LazyCell::new(|| template::parse_filled(file, &source.text, around.vars));
+    let commands = embedded::read(file, syntax, around, || &yaml, output);
     // `documents` reads the uses of any other YAML file, from its own parse.
     if syntax != Syntax::Yaml || commands.is_whole {
         uses::read_text(file, syntax, around, output);
     }
     let is_read = match syntax {
         _ if commands.is_whole => true,
-        Syntax::Yaml => documents::read(file, around, output),
+        Syntax::Yaml => documents::read(file, &yaml, around, output),
         Syntax::Terraform | Syntax::Recipe => false,
         Syntax::Properties => by_format(output),
         Syntax::Table => by_format(output) || listing::read_names(file, source, output),
@@ -102,7 +113,7 @@ fn read_file(file: FileId, around: &Surroundings, output: &mut Output) -> bool {
             (!source.discovered && script::is_script(&source.text) && script::read(file, around, output))
                 || by_format(output)
                 || listing::read_names(file, source, output)
-                || (recognise::may_be_yaml(source) && documents::read(file, around, output))
+                || (recognise::may_be_yaml(source) && documents::read(file, &yaml, around, output))
         }
     };
     let mut unread = unread::findings(file, &source.text, syntax, commands.covered);

@@ -4,7 +4,7 @@ use super::nodes::HIDDEN_KEY;
 use super::substitution::holds_variable;
 use super::{Definition, Format, Item, Output, problems};
 use crate::base::limits;
-use crate::base::text::{Text, units};
+use crate::base::text::{Text, holds, units};
 use crate::model::{Field, Topic};
 use crate::syntax::cel::Datum;
 use crate::syntax::tree::scalar::{Dialect, Scalar, resolve};
@@ -212,8 +212,9 @@ impl Draft<'_> {
         let mut pairs = Vec::with_capacity(config.entries().len());
         for entry in config.entries() {
             let key = &entry.key;
-            let is_variable = key.contains("${") && !self.output.literals.contains(&entry.key_span);
-            if &**key == HIDDEN_KEY || (conversion.has_variables && is_variable) {
+            let is_variable =
+                conversion.has_variables && holds(key, "${") && !self.output.literals.contains(&entry.key_span);
+            if &**key == HIDDEN_KEY || is_variable {
                 self.output.findings.push(problems::hidden("part of the config", &entry.value).at(entry.key_span));
                 self.topic.unknown.push("config".into());
                 continue;

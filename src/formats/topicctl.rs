@@ -9,7 +9,8 @@ use super::recognise::starts_a_line;
 use super::tools::{Reaction, Tool};
 use super::topic_fields::{Conversion, TopicFields};
 use super::{Format, Output};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
+use crate::base::text::escaped;
 use crate::model::finding::Finding;
 use crate::model::target::Target;
 use crate::syntax::tree::{Entry, Node, Value};
@@ -136,6 +137,7 @@ fn retention(spec: &Node, output: &mut Output) -> Option<Node> {
 fn spell(key: &str, value: Option<&str>, written_as: Option<&str>) -> Result<Setting> {
     match written_as {
         Some(word @ "retentionMinutes") => Setting::counting(word, value, 60_000, "minutes"),
+        None if !KEYS.contains(&key) => Err(Error::new(format!("topicctl does not know {}", escaped(key)))),
         _ => Ok(Setting::new(key, value, Demand::Any)),
     }
 }

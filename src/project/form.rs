@@ -8,10 +8,11 @@ use crate::base::text::{Text, quoted, units};
 use crate::cluster::Scope;
 use crate::formats::problems::INVALID_FIELD;
 use crate::formats::{Definition, Estate, Format, Item};
-use crate::model::finding::{Diagnostic, Finding, Severity};
+use crate::model::finding::{Diagnostic, Finding, FindingClass, Severity};
 use crate::model::settings::Settings;
 use crate::model::{ConcentrationRule, Config, Field, Stream, Topic, virtual_cluster};
-use crate::syntax::tree::{AnyScalar, Node, Value};
+use crate::rules::policy::UNDECIDED;
+use crate::syntax::tree::{AnyScalar, Entry, Node, Value};
 use serde::{Deserialize, Serialize};
 
 /// A topic as a form gives it. A count may be text, a config may have a unit, and an empty value is left out.
@@ -57,7 +58,7 @@ pub struct PreviewOptions {
 #[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct FormVerdict {
-    /// No diagnostic is an error.
+    /// No errors, and under `strict` nothing unchecked.
     ok: bool,
     diagnostics: Vec<Diagnostic>,
     /// If it is accepted, the topic to ask for, with its units worked out.
@@ -65,6 +66,7 @@ pub struct FormVerdict {
     request: Option<Topic>,
     /// The backing topic that a concentration rule would put it on.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "wasm", tsify(type = "string"))]
     physical_topic: Option<Text>,
 }
 
@@ -84,25 +86,31 @@ pub fn preview(form: &TopicForm, settings: &Settings, options: PreviewOptions, n
     let physical_topic = decision.new_topic().and_then(|stored| stored.topic.physical_topic.clone());
     // A count that could not be read was judged as if it were left out.
     decision.findings.retain(|own| faults.iter().all(|fault| fault.field != own.field));
+    decision.findings.extend(unlisted_cluster(&topic, settings));
     faults.extend(loader.cluster.graded(decision.findings));
-    let ok = faults.iter().all(|own| own.severity != Severity::Error);
+    let fails = |own: &Finding| {
+        own.severity == Severity::Error || (settings.strict && own.rule.class == FindingClass::Unchecked)
+    };
+    let ok = !faults.iter().any(fails);
     Ok(FormVerdict { ok, diagnostics: Diagnostic::unplaced(faults), request: ok.then_some(topic), physical_topic })
+}
+
+fn unlisted_cluster(topic: &Topic, settings: &Settings) -> Option<Finding> {
+    let (name, entries) = (topic.cluster.as_ref()?, &settings.by_cluster);
+    if entries.is_empty() || entries.iter().any(|entry| entry.name == *name) {
+        return None;
+    }
+    let message =
+        format!("no entry of clusters is named {}, so only the top level's settings were applied", quoted(name));
+    Some(UNDECIDED.finding(message).on(Field::Other("cluster")))
 }
 
 impl PreviewOptions {
     fn estate_with(self, topic: &Topic) -> Estate {
-        let mut v_clusters: Vec<Text> = self
-            .concentration_rules
-            .iter()
-            .map(|rule| &rule.v_cluster)
-            .chain([&topic.v_cluster])
-            .flatten()
-            .cloned()
-            .collect();
-        v_clusters.sort();
-        v_clusters.dedup();
-        let v_clusters = v_clusters.into_iter().filter_map(|name| virtual_cluster(Some(name)));
+        let of_rules = self.concentration_rules.iter().map(|rule| rule.v_cluster.clone());
+        let v_clusters: Vec<Text> = of_rules.chain([topic.v_cluster.clone()]).filter_map(virtual_cluster).collect();
         let items = v_clusters
+            .into_iter()
             .map(|name| Item::VirtualCluster { name, spec: Node::empty_map() })
             .chain(self.streams.into_iter().map(Item::Stream))
             .chain(self.concentration_rules.into_iter().map(|rule| Item::ConcentrationRule(rule.into())))
@@ -124,8 +132,8 @@ impl TopicForm {
         Topic {
             partitions: count(&self.partitions, Field::Partitions, faults),
             replication_factor: count(&self.replication_factor, Field::ReplicationFactor, faults),
-            config: pairs(self.config.as_ref()).iter().map(expanded).collect(),
-            labels: pairs(self.labels.as_ref()),
+            config: pairs("config", Field::ConfigValue, self.config.as_ref(), faults).iter().map(expanded).collect(),
+            labels: pairs("labels", Field::Label, self.labels.as_ref(), faults),
             cluster: filled(&self.cluster),
             v_cluster: virtual_cluster(filled(&self.v_cluster)),
             ..Topic::named(self.name.as_deref().unwrap_or_default())
@@ -143,26 +151,42 @@ fn count(value: &Option<AnyScalar>, field: Field, faults: &mut Vec<Finding>) -> 
     count
 }
 
-/// Nested keys are joined with dots, and the items of a list with commas.
-fn pairs(map: Option<&Node>) -> Config {
-    fn gather(key: &str, node: &Node, found: &mut Vec<(Text, Text)>) {
-        let text = match &node.value {
-            Value::Map(entries) => {
-                for entry in entries.iter() {
-                    gather(format!("{key}.{}", entry.key).trim_start_matches('.'), &entry.value, found);
-                }
-                return;
-            }
-            Value::List(items) => items.iter().filter_map(Node::text).cloned().collect::<Vec<_>>().join(","),
-            _ => node.text().map_or("", |own| own.trim()).to_owned(),
-        };
-        if !text.is_empty() {
-            found.push((key.into(), text.into()));
-        }
+/// The `config` or `labels` of a form. The items of a list are joined with commas.
+fn pairs(section: &'static str, field: fn(Text) -> Field, map: Option<&Node>, faults: &mut Vec<Finding>) -> Config {
+    let Some(map) = map else { return Config::default() };
+    if !map.is_map() {
+        let finding = INVALID_FIELD.finding(format!("{section} must be an object of keys and values"));
+        faults.push(finding.on(Field::Other(section)));
     }
     let mut found = Vec::new();
-    if let Some(map) = map {
-        gather("", map, &mut found);
+    for (key, node) in leaves(map) {
+        let text = match &node.value {
+            Value::List(items) => {
+                items.iter().map(|item| item.text().cloned()).collect::<Option<Vec<_>>>().map(|own| own.join(","))
+            }
+            _ => Some(node.text().map_or("", |own| own.trim()).to_owned()),
+        };
+        match text {
+            Some(text) if text.is_empty() => {}
+            Some(text) => found.push((key.into(), text.into())),
+            None => {
+                let message = format!("{} must be a value, or a list of values", quoted(&key));
+                faults.push(INVALID_FIELD.finding(message).on(field(key.into())));
+            }
+        }
     }
     found.into()
+}
+
+/// Nested keys are joined with dots.
+fn leaves(map: &Node) -> Vec<(String, &Node)> {
+    let mut found = Vec::new();
+    for Entry { key, value, .. } in map.entries() {
+        if value.is_map() {
+            found.extend(leaves(value).into_iter().map(|(inner, node)| (format!("{key}.{inner}"), node)));
+        } else {
+            found.push((key.to_string(), value));
+        }
+    }
+    found
 }

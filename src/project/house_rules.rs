@@ -22,6 +22,9 @@ use crate::syntax::tree::{Node, Value};
 use serde::Serialize;
 use std::rc::Rc;
 
+const EXPRESSION_KEYS: [&str; 2] = ["when", "require"];
+const QUOTING: &str = "an expression that starts with ! must be in quotes";
+
 /// What a rule would do if it were among the settings.
 #[derive(Debug, Default, Serialize)]
 #[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
@@ -77,14 +80,23 @@ pub fn without_examples(settings: &Node) -> Node {
 /// YAML takes a leading `!` for a tag and drops it, which would turn a rule into its opposite.
 pub fn check_quoting(settings: &Node, text: &str) -> Result<()> {
     let entries = written_rules(settings).flatten().flat_map(Node::entries);
-    for entry in entries.filter(|entry| matches!(&*entry.key, "when" | "require")) {
-        let after_key = text.get(entry.key_span.range().end..).unwrap_or_default();
-        if after_key.trim_start().trim_start_matches(':').trim_start().starts_with('!') {
-            let message = format!("{}: an expression that starts with ! must be in quotes", entry.key);
-            return Err(Error::new(message).at(entry.key_span));
+    for entry in entries.filter(|entry| EXPRESSION_KEYS.contains(&&*entry.key)) {
+        if starts_with_tag(text.get(entry.key_span.range().end..).unwrap_or_default()) {
+            return Err(Error::new(format!("{}: {QUOTING}", entry.key)).at(entry.key_span));
         }
     }
     Ok(())
+}
+
+/// Most such expressions are not YAML at all. `at` is where the parser gave up.
+pub fn quoting_fault(text: &str, at: usize) -> Option<String> {
+    let line = text.get(text.get(..at)?.rfind('\n').map_or(0, |end| end + 1)..)?.trim_start_matches([' ', '-']);
+    let key = EXPRESSION_KEYS.iter().find(|key| line.strip_prefix(*key).is_some_and(starts_with_tag))?;
+    Some(format!("{key}: {QUOTING}"))
+}
+
+fn starts_with_tag(after_key: &str) -> bool {
+    after_key.trim_start().trim_start_matches(':').trim_start().starts_with('!')
 }
 
 /// The list of the top level, and then that of each cluster.

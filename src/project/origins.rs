@@ -65,7 +65,7 @@ pub fn with_origin(
     let origin = Origin {
         earlier: background.earlier.map(|earlier| earlier.of(definition, sources)).unwrap_or_default(),
         // A topic that a program passes comes without the files that might use it.
-        uses: background.uses.filter(|_| file.is_some()).map(|uses| uses.of(topic)),
+        uses: if file.is_some() { background.uses.map(|uses| uses.of(topic)) } else { None },
         conduktor_metadata: if policy.conduktor_resources.is_empty() { None } else { conduktor::metadata(definition) },
         file,
     };

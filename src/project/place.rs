@@ -17,8 +17,7 @@ pub fn place(finding: &mut Finding, definition: &Definition, sources: &Sources) 
     let part = finding.part.clone().zip(definition.spelled_out(&finding.field, sources));
     finding.span = part.map(|(part, text)| text.part(part)).or(whole);
     finding.subject = definition.span.known();
-    finding.value = match finding.field {
-        Field::Name | Field::ConfigKey(_) => None,
-        _ => definition.text_of(&finding.field).map(Into::into),
-    };
+    if finding.value.is_none() && !matches!(finding.field, Field::Name | Field::ConfigKey(_)) {
+        finding.value = definition.text_of(&finding.field).map(Into::into);
+    }
 }

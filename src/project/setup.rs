@@ -33,7 +33,10 @@ pub fn settings_file(path: &str, text: &str) -> Result<Settings> {
 pub fn settings_text(file: FileId, text: &str) -> Result<Settings> {
     let parsed = yaml::parse(file, text);
     let loaded = match (parsed.problems.first(), parsed.documents.as_slice()) {
-        (Some(problem), _) => Err(Error::new(&problem.message).at(problem.span)),
+        (Some(problem), _) => {
+            let of_quoting = house_rules::quoting_fault(text, problem.span.start as usize);
+            Err(Error::new(of_quoting.as_ref().unwrap_or(&problem.message)).at(problem.span))
+        }
         (_, [_, second, ..]) => Err(Error::new("settings are one YAML document").at(second.span)),
         (_, [document]) => house_rules::check_quoting(document, text).and_then(|()| settings(document)),
         (_, []) => Ok(Settings::default()),

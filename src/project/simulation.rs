@@ -4,7 +4,7 @@ use super::groups::{Group, choices, keep_named};
 use super::loader::{Loader, Purpose};
 use super::setup;
 use crate::base::error::{Error, Result};
-use crate::base::text::{Text, alternatives, quoted};
+use crate::base::text::{Set, Text, alternatives, quoted};
 use crate::cluster::Cluster;
 use crate::formats::{Estate, Item};
 use crate::model::context::{Context, Mode};
@@ -41,7 +41,11 @@ pub fn derive(
     now: i64,
 ) -> Result<Cluster> {
     let mut group = named_group(estate, settings, name)?;
-    let mut context = Context::new(group.context.settings.clone(), Mode::Simulation);
+    let mut settings = group.context.settings.clone();
+    if assumption == Assumption::AsNeeded && settings.target.is_none() {
+        settings.extra_config_keys.extend(keys_of_other_versions(&group));
+    }
+    let mut context = Context::new(settings, Mode::Simulation);
     if assumption == Assumption::AsNeeded {
         context.assumes_features = !group.context.knows_all_settings();
         if group.context.brokers.is_none() {
@@ -55,6 +59,17 @@ pub fn derive(
     (context.cluster_names, context.is_aiven) = (group.context.cluster_names, group.context.is_aiven);
     group.context = context;
     Ok(Loader::new(&group, &estate.sources, Purpose::Derive, now).load()?.cluster)
+}
+
+/// Where the target is only the default one, a check does not refuse these.
+fn keys_of_other_versions(group: &Group) -> Set<Text> {
+    let topics = group.members.iter().filter_map(|member| member.definition.topic());
+    let keys = topics.flat_map(|topic| topic.config.iter().map(|(key, _)| key));
+    let is_of_another = |key: &&Text| {
+        group.context.key(key).is_none()
+            && Target::ALL.iter().any(|own| own.family() == group.context.target.family() && own.key(key).is_some())
+    };
+    keys.filter(is_of_another).cloned().collect()
 }
 
 /// The one cluster that the files describe, or the one that is named.

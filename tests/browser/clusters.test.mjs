@@ -140,3 +140,15 @@ scenario("the plan file that is downloaded keeps the clusters that paths set", a
   const { ok, targets } = check(sources({ "topics.yaml": text }));
   assert.deepEqual([ok, targets.map(({ cluster }) => cluster)], [true, ["dev", "prod"]]);
 });
+
+scenario("environments that no file names are not written to until they are told apart", async (open) => {
+  const files = { "dev/t.yaml": planFile("orders"), "prod/t.yaml": planFile("payments") };
+  const planner = await open({ files });
+  await planner.go("Console");
+  assert.match(
+    await planner.run("rpk topic create payments.test"),
+    /Nothing was changed: it could be meant for dev or prod/,
+  );
+  await planner.click("Keep them apart");
+  assert.match(await planner.run("rpk topic create payments.test"), /Edited dev\/t\.yaml/);
+});

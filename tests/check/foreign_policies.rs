@@ -139,3 +139,9 @@ fn only_jikkous_fail_is_an_error() {
     }
     assert_eq!(rules(&with("WARN"), Severity::Error), ["field-invalid"]);
 }
+
+#[test]
+fn a_jikkou_policy_without_rules_is_an_error() {
+    let report = check_documents(&[&jikkou_policy("", "false").replace("rules:", "rule:")]);
+    assert!(report.diagnostics.iter().any(|own| own.severity == Severity::Error && own.message.contains("spec.rules")));
+}

@@ -172,6 +172,38 @@ fn a_bad_rule_is_a_located_error() {
 }
 
 #[test]
+fn a_comparison_that_is_the_same_for_every_topic_is_refused() {
+    for (require, reason) in [
+        (r#"topic.config["retention.ms"] != -1"#, "an unlimited value is the largest integer"),
+        (r#"topic.overrides["retention.ms"] == "7d""#, "it is a number"),
+        (r#"topic.config["preallocate"] != "true""#, "true or false, without quotes"),
+        (r#"topic.config["cleanup.policy"] in ["delete", "compacted"]"#, r#"is never "compacted""#),
+        (r#""3" < before.partitions"#, "it is a number"),
+        ("topic.labels.tier == 1", "it is a string"),
+        ("topic.uses.all(u, u.role != 'producer')", r#""produces""#),
+        ("topic.uses.all(u, 'Write' in u.operations)", r#""write""#),
+        (r#"topic.overrides[?"flush.sm"].hasValue()"#, r#"did you mean "flush.ms""#),
+        ("topic.?nmae.hasValue()", "did you mean name"),
+        ("topic.labels.?a.optMap(x, x).hasValue()", r#"unknown function "optMap""#),
+    ] {
+        let message = refusal(&one_rule(require));
+        assert!(message.contains(reason), "{require}: {message}");
+    }
+    for require in [r#"topic.config["compression.gzip.level"] != -1"#, "topic.name > 'a'", "'a' in topic.labels"] {
+        assert!(one_rule(require).parse::<Settings>().is_ok(), "{require}");
+    }
+    let unquoted = one_rule("").replace("|\n", r#"!topic.config["preallocate"]"#);
+    assert!(refusal(&unquoted).contains("must be in quotes"), "{unquoted}");
+}
+
+#[test]
+fn what_sets_a_rule_aside_sets_its_failure_aside() {
+    let topics = "topics:\n  - name: a # topicwise-ignore own-rule\n  - name: b\n";
+    let files = [File::new("topicwise.yaml", one_rule("topic.labels.tier == 'gold'")), File::new("t.yaml", topics)];
+    assert_eq!(broken(&Project::new(files, None).unwrap().check(0).unwrap()), ["policy-rule-failed b"]);
+}
+
+#[test]
 fn a_simulated_cluster_refuses_what_breaks_a_rule() {
     let cluster = |settings: &str| Cluster::new(&settings.parse().unwrap(), 0).unwrap();
     let outcome = cluster(TIERING).create_topic(&Topic::named("a"));

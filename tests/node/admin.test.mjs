@@ -288,3 +288,32 @@ test("a config that could not be read is no proof that nothing is lost", async (
     assert.equal((await of({ strict: true }))[0], false);
   }
 });
+
+test("a topic that breaks a house rule can still be changed in other ways", async () => {
+  const rules = [{ id: "one-partition", require: "topic.partitions == 1", message: "m" }];
+  const client = new StandIn({ old: { "flush.ms": "5" } });
+  const admin = guardAdmin(client, { policy: { rules, partitions: { max: 1 } } });
+  await admin.alterConfigs(alteration("old", { "segment.ms": "3600000" }));
+  assert.equal(client.sent.length, 1);
+});
+
+test("rules on labels and paths are unchecked, as a request has neither", async () => {
+  const policy = {
+    labels: { team: { required: true } },
+    scopes: [{ match: { paths: ["prod"] }, partitions: { max: 1 } }],
+  };
+  let found;
+  const admin = guardAdmin(new StandIn(), { policy }, { onFindings: (diagnostics) => (found = diagnostics) });
+  await admin.createTopics({ topics: [{ topic: "a", numPartitions: 2, replicationFactor: 3 }] });
+  assert.deepEqual(ruleIds({ diagnostics: found }), ["policy-unchecked", "policy-unchecked"]);
+});
+
+test("a bare name in existing says nothing of what a change would cut", async () => {
+  const options = { readCluster: false, destructive: "refuse" };
+  const admin = guardAdmin(new StandIn(), { existing: ["orders"], strict: true }, options);
+  await assert.rejects(admin.alterConfigs(alteration("orders", { "retention.ms": "1209600000" })), /change-unchecked/);
+});
+
+test("a misspelt option is refused", () => {
+  assert.throws(() => guardAdmin(new StandIn(), {}, { destrutive: "refuse" }), /unknown field "destrutive"/);
+});

@@ -127,6 +127,20 @@ test("the schema takes a form's strings, and gives a request", () => {
   });
 });
 
+test("what a form gives is taken or refused at its field, and never dropped", () => {
+  assert.deepEqual(places({ name: "a", config: { "cleanup.policy": [{ value: "compact" }] } }), [
+    ["config", "cleanup.policy"],
+  ]);
+  assert.deepEqual(places({ name: "a", config: [{ key: "retention.ms", value: "1" }] }), [["config"]]);
+  assert.deepEqual(places({ name: "a b", partitions: NaN, config: { retention: { ms: NaN } } }), [["name"]]);
+});
+
+test("under strict, what could not be checked is an issue", () => {
+  assert.deepEqual(places({ name: "a", replicationFactor: 9 }, { strict: true }), [["replicationFactor"]]);
+  const clusters = [{ name: "prod" }];
+  assert.deepEqual(places({ name: "a", cluster: "prd" }, { strict: true, brokers: 3, clusters }), [["cluster"]]);
+});
+
 test("each issue is at its field, as the form spelled it", () => {
   assert.deepEqual(places({ name: "a b", partitions: "three" }), [["partitions"], ["name"]]);
   assert.deepEqual(places({ name: "a", partitions: "1.5" }, { policy: { partitions: { min: 3 } } }), [["partitions"]]);

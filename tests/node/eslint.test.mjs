@@ -55,6 +55,7 @@ test("a name is found in each client's calls", () => {
 test("other libraries' calls are left alone", () => {
   for (const code of [
     "import 'kafkajs'; mqtt.subscribe(['sensors/#']); pubsub.subscribe({ topic: 'a/b' }); socket.send({ topic: 'a b' })",
+    "transactionEvents.subscribe({ topic: 'tx:done' }); adminPubSub.subscribe({ topic: 'user:created' })",
     "admin.messaging().send({ topic: '/topics/news', data })",
     "pulsar.subscribe({ topic: 'persistent://public/default/a' })",
     "producer.produce('a b'); consumer.subscribe(['a/b']); forumAdmin.deleteTopic('a b')",
@@ -161,4 +162,9 @@ test("the manual's example gets the messages in its comments", () => {
   const { code } = blocks("mjs").find((block) => block.code.startsWith("// app.mjs"));
   const expected = [...code.matchAll(/; \/\/ (.+)$/gm)].map(([, rule]) => rule);
   assert.deepEqual([expected.length, linterOf({ "topics.json": topics("orders") }).rules(code)], [2, expected]);
+});
+
+test("a definitions file that cannot be parsed is named, since it may define the topic", () => {
+  const { rules } = linterOf({ "topics.yaml": "topicwise: 1\ntopics: [orders" });
+  assert.match(rules(send("orders")).join(), /^topic names were not checked: .*topics\.yaml:\d/);
 });

@@ -1,7 +1,7 @@
 // Rules in CEL through each front door. tests/check/house_rules.rs has what they mean.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Cluster, check, checkTopics, guardAdmin, listRules, Project, validateName } from "topicwise";
@@ -32,6 +32,14 @@ test("the command line explains a rule, describes it in SARIF and baselines it",
   assert.equal(cli(["check"], { cwd }).status, 1);
   cli(["check", "--write-baseline"], { cwd });
   assert.equal(cli(["check"], { cwd }).status, 0);
+});
+
+test("a baseline lists every value that a rule read, so a worse breach is new", () => {
+  const rules = [{ ...rule, when: "topic.replicationFactor > 1" }];
+  const cwd = folderWith({ "topicwise.yaml": JSON.stringify({ policy: { rules } }), "topics.yaml": topics });
+  cli(["check", "--write-baseline"], { cwd });
+  writeFileSync(join(cwd, "topics.yaml"), topics.replaceAll("replicationFactor: 3", "replicationFactor: 4"));
+  assert.equal(cli(["check"], { cwd }).status, 1);
 });
 
 test("broken settings do not keep a built-in rule from being explained", () => {

@@ -64,7 +64,7 @@ const project = folderWith({
     // @ts-expect-error
     guardAdmin(new Kafka({ brokers: [] }).producer());`,
   "lint/topics.yaml": "topicwise: 1\ntopics: [{ name: orders }]\n",
-  "lint/app.ts": `const TOPICS = { orders: "ordres" } as const satisfies object;
+  "lint/app.ts": `enum Names { Orders = "ordres" } const TOPICS = { orders: Names.Orders } as const satisfies object;
     producer!.send({ topic: TOPICS.orders as string, messages: [] });`,
   "lint/config.mjs": `import topicwise from "topicwise/eslint"; import parser from "@typescript-eslint/parser";
     export default ${ESLINT_CONFIG};`,

@@ -108,3 +108,13 @@ fn a_use_of_an_undefined_or_hidden_topic() {
     assert_eq!(with("topic != null", "var.v"), ["note policy-unchecked"; 2]);
     assert_eq!(with("use.user == ''", "var.v"), ["error own-rule", "note policy-unchecked"]);
 }
+
+#[test]
+fn a_hidden_part_of_an_acl_is_unchecked() {
+    let in_shop = |on, require, written: &str| {
+        broken(&with_rule(on, require), &[("shop/acl.tf", &reading("\"shop.a\"").replace(written, "var.v"))])
+    };
+    assert_eq!(in_shop("use", "use.user != 'User:*'", "\"User:till\""), ["note policy-unchecked"]);
+    assert_eq!(in_shop("topic", "topic.uses.all(u, u.user != 'User:*')", "\"User:till\""), ["note policy-unchecked"]);
+    assert_eq!(in_shop("topic", "size(topic.uses) > 0", "\"Read\""), ["note policy-unchecked"; 2]);
+}

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import "./tiering.js";
 import "../load-in-node.js";
 import { TopicwiseError } from "../engine.js";
+import { packageFile } from "../package-files.js";
 import { type Command, HelpRequested } from "./arguments.js";
 import { complain, writeErr, writeOut } from "./output.js";
 
@@ -33,7 +34,7 @@ Exit status: 0 no errors, 1 errors found, 2 could not run.
 
 async function main([name, ...rest]: string[]): Promise<number> {
   if (name === "--version" || name === "-V" || name === "-v") {
-    const { version } = JSON.parse(readFileSync(new URL("../../../package.json", import.meta.url), "utf8"));
+    const { version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
     writeOut(`topicwise ${version}\n`);
     return 0;
   }
@@ -63,9 +64,12 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-try {
-  process.exitCode = await main(process.argv.slice(2));
-} catch (error) {
-  complain(error);
-  process.exitCode = 2;
-}
+main(process.argv.slice(2)).then(
+  (exitCode) => {
+    process.exitCode = exitCode;
+  },
+  (error) => {
+    complain(error);
+    process.exitCode = 2;
+  },
+);

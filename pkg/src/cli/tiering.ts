@@ -4,6 +4,8 @@
 import { setFlagsFromString } from "node:v8";
 
 setFlagsFromString("--wasm-tiering-budget=250000000");
+// Most commands call a small part of the engine, which the build has validated.
+setFlagsFromString("--wasm-lazy-validation");
 
 /** For a process that stays. It holds for the engines that are started after it. */
 export function optimiseEarly(): void {

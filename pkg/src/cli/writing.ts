@@ -1,6 +1,5 @@
 // Every file that the command line writes is replaced here: whole or not at all, and never over someone else's change.
 
-import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { TopicwiseError } from "../engine.js";
@@ -64,7 +63,7 @@ export function replaceFile(seen: SeenFile, text: string | Uint8Array, madeDraft
     if (stats && !stats.isFile()) return fs.writeFileSync(seen.path, text);
     const target = followLinks(seen.path);
     if (isReadOnly(target)) throw new TopicwiseError(`${seen.path} is read-only, so it is left as it is`);
-    const draft = madeDraft ?? join(dirname(target), `.topicwise-${randomBytes(6).toString("hex")}.tmp`);
+    const draft = madeDraft ?? join(dirname(target), `.topicwise-${crypto.randomUUID()}.tmp`);
     const descriptor = fs.openSync(draft, madeDraft ? "r+" : "wx", stats?.mode);
     try {
       try {

@@ -26,14 +26,18 @@ const DISTINCT: Places = {
   fetchTopicOffsetsByTimestamp: [""],
 };
 
-/** Other messaging libraries have these too, so the receiver must be named like a Kafka client. */
-const COMMON: Places = {
+/** Other messaging libraries have these too, so the receiver must be named like a consumer. */
+const OF_CONSUMER: Places = {
   subscribe: ["topic", "topics.*"],
   consume: ["topics.*"],
   seek: ["topic"],
   pause: ["*.topic"],
   resume: ["*.topic"],
   commitOffsets: ["*.topic"],
+};
+
+/** Likewise, it must be named like some Kafka client. */
+const COMMON: Places = {
   fetchOffsets: ["topics.*"],
   resetOffsets: ["topic"],
   setOffsets: ["topic"],
@@ -50,6 +54,7 @@ const BARE: Places = {
 };
 
 const CLIENT_NAME = /kafka|producer|consumer|admin|transaction/i;
+const CONSUMER_NAME = /kafka|consumer/i;
 
 export interface Mention {
   name: string;
@@ -65,13 +70,14 @@ export function mentionsIn(call: CallExpression, source: SourceCode, importsClie
   if (callee.type !== "MemberExpression" || !first) return [];
   const method = keyName(callee.property, callee.computed) ?? "";
   const pathsIn = (places: Places) => (Object.hasOwn(places, method) ? (places[method] ?? []) : []);
-  if ([DISTINCT, COMMON, BARE].every((places) => pathsIn(places).length === 0)) return [];
+  if ([DISTINCT, OF_CONSUMER, COMMON, BARE].every((places) => pathsIn(places).length === 0)) return [];
   // Without `messages`, it is some other library's `send`.
   if (method === "send" && !mayHave(resolved(first, source), "messages")) return [];
 
-  const isNamed = isNamedLikeClient(callee.object, source);
+  const isNamed = isNamedLike(CLIENT_NAME, callee.object, source);
   const paths = [
     ...(isNamed || importsClient ? pathsIn(DISTINCT) : []),
+    ...(isNamedLike(CONSUMER_NAME, callee.object, source) ? pathsIn(OF_CONSUMER) : []),
     ...(isNamed ? pathsIn(COMMON) : []),
     ...(isNamed && importsClient ? pathsIn(BARE) : []),
   ];
@@ -110,9 +116,9 @@ function isTopicResource(resource: Node): boolean {
 }
 
 /** By its own last name, or by that of whatever made it, as in `const sink = kafka.producer()`. */
-function isNamedLikeClient(receiver: Node, source: SourceCode): boolean {
+function isNamedLike(pattern: RegExp, receiver: Node, source: SourceCode): boolean {
   const origin = initialValue(unwrapped(receiver), source);
-  return [receiver, origin].some((node) => node !== undefined && CLIENT_NAME.test(lastName(node) ?? ""));
+  return [receiver, origin].some((node) => node !== undefined && pattern.test(lastName(node) ?? ""));
 }
 
 function lastName(given: Node): string | undefined {

@@ -1,6 +1,6 @@
 // What an expression is known to hold without running it.
 
-import type { SourceCode } from "eslint";
+import type { Scope, SourceCode } from "eslint";
 import type { Expression, Node, Property } from "estree";
 
 /** TypeScript's parser wraps an expression in these, and they do not change its value. */
@@ -15,6 +15,10 @@ const WRAPPERS = [
 const LONGEST_CHAIN = 16;
 
 type Wrapper = { expression: Expression; typeAnnotation?: { typeName?: { name?: string } } };
+
+type EnumMembers = { members?: { id: Node; initializer?: Node }[] };
+/** Newer parsers put the members in `body`. */
+type EnumDeclaration = EnumMembers & { type: string; body?: EnumMembers };
 
 export function unwrapped(node: Node): Node {
   return WRAPPERS.includes(node.type) ? unwrapped((node as unknown as Wrapper).expression) : node;
@@ -39,12 +43,23 @@ export function propertyOf(object: Node, name: string): Node | undefined {
   return last?.type === "Property" && nameOf(last) === name ? last.value : undefined;
 }
 
-/** What a `const` of this file is set to. */
-export function initialValue(node: Node, source: SourceCode): Node | undefined {
+function definitionOf(node: Node, source: SourceCode): Scope.Definition | undefined {
   if (node.type !== "Identifier") return undefined;
   let scope: ReturnType<SourceCode["getScope"]> | null = source.getScope(node);
   while (scope && !scope.set.has(node.name)) scope = scope.upper;
-  const [definition] = scope?.set.get(node.name)?.defs ?? [];
+  return scope?.set.get(node.name)?.defs[0];
+}
+
+/** What a member of a TypeScript enum of this file is set to. */
+function enumMember(node: Node, name: string, source: SourceCode): Node | undefined {
+  const declaration: EnumDeclaration | undefined = definitionOf(node, source)?.node;
+  if (declaration?.type !== "TSEnumDeclaration") return undefined;
+  return (declaration.body ?? declaration).members?.find(({ id }) => keyName(id, false) === name)?.initializer;
+}
+
+/** What a `const` of this file is set to. */
+export function initialValue(node: Node, source: SourceCode): Node | undefined {
+  const definition = definitionOf(node, source);
   if (definition?.type !== "Variable" || definition.parent.kind !== "const") return undefined;
   return definition.node.id.type === "Identifier" ? (definition.node.init ?? undefined) : undefined;
 }
@@ -55,7 +70,8 @@ export function resolved(given: Node, source: SourceCode, steps = LONGEST_CHAIN)
   if (steps === 0) return node;
   if (node.type === "MemberExpression") {
     const name = keyName(node.property, node.computed);
-    const value = name === undefined ? undefined : propertyOf(resolved(node.object, source, steps - 1), name);
+    if (name === undefined) return node;
+    const value = enumMember(node.object, name, source) ?? propertyOf(resolved(node.object, source, steps - 1), name);
     return value ? resolved(value, source, steps - 1) : node;
   }
   const initial = initialValue(node, source);

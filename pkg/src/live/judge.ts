@@ -31,7 +31,7 @@ export function judge(request: TopicRequest, known: Known): Judgement {
     case "create": {
       // Services create their topics at every start, and each client has its own answer for those that exist.
       const fresh = request.topics.filter(({ name }) => !known.topics.has(name));
-      return { verdicts: [checkTopics(fresh, known.settings)], losses: [] };
+      return { verdicts: [checkRequested(fresh, known)], losses: [] };
     }
     case "grow":
       return { verdicts: judgeGrowth(request.topics, known), losses: [] };
@@ -55,24 +55,34 @@ export function withCluster<T>(settings: Settings, use: (cluster: Cluster) => T)
   }
 }
 
+/** A request cannot carry labels, so it says nothing of them. */
+function checkRequested(topics: TopicInput[], known: Known): Verdict {
+  return checkTopics(
+    topics.map((topic) => ({ ...topic, unknown: [...(topic.unknown ?? []), "labels"] })),
+    known.settings,
+  );
+}
+
 function judgeGrowth(topics: { name: string; total: number }[], known: Known): Verdict[] {
   return withCluster(known.settings, (cluster) =>
     topics.map(({ name, total }) =>
       known.topics.has(name)
         ? cluster.addPartitions(name, { total })
-        : checkTopics([{ name, partitions: total, unknown: ["replicationFactor", "config"] }], known.settings),
+        : checkRequested([{ name, partitions: total, unknown: ["replicationFactor", "config"] }], known),
     ),
   );
 }
 
-/** This request replaces all of a topic's overrides, just as a definition does. */
+/** This request replaces all of a topic's overrides, so it deletes those that it leaves out. */
 function judgeReplacement(topics: { name: string; config: Config }[], known: Known): Judgement {
-  const definitions = topics.map(({ name, config }): TopicInput => {
-    const { partitions, replicationFactor } = known.topics.get(name) ?? {};
-    return { name, partitions, replicationFactor, config, unknown: known.topics.has(name) ? [] : COUNTS };
-  });
-  const verdict = checkTopics(definitions, known.settings);
-  return { verdicts: [verdict], losses: verdict.ok ? cuts(topics, known) : [] };
+  const verdicts = withCluster(known.settings, (cluster) =>
+    topics.map(({ name, config }) => {
+      if (!known.topics.has(name)) return checkRequested([{ name, config, unknown: COUNTS }], known);
+      const omitted = Object.keys(known.topics.get(name)?.config ?? {}).filter((key) => !Object.hasOwn(config, key));
+      return cluster.alterConfig(name, { set: config, delete: omitted });
+    }),
+  );
+  return { verdicts, losses: verdicts.every(({ ok }) => ok) ? cuts(topics, known) : [] };
 }
 
 function judgeEdits(topics: { name: string; changes: ConfigChanges }[], known: Known): Judgement {
@@ -80,7 +90,7 @@ function judgeEdits(topics: { name: string; changes: ConfigChanges }[], known: K
     const verdicts = topics.map(({ name, changes }) =>
       known.topics.has(name)
         ? cluster.alterConfig(name, changes)
-        : checkTopics([{ name, config: changes.set, unknown: [...COUNTS, "config"] }], known.settings),
+        : checkRequested([{ name, config: changes.set, unknown: [...COUNTS, "config"] }], known),
     );
     const edited = topics.map(({ name }) => ({ name, config: cluster.describeTopic(name)?.config ?? {} }));
     return { verdicts, losses: verdicts.every(({ ok }) => ok) ? cuts(edited, known) : [] };

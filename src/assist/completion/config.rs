@@ -87,7 +87,7 @@ fn spell(words: Words, key: &Key, unit: i64, value: &str) -> Option<Setting> {
     if unit == 1 || by_format(&unit.to_string())?.value.as_deref() == Some("1") {
         return by_format(value);
     }
-    Setting::counting(key.name, Some(value), unit, "units").ok().filter(|_| !value.starts_with('-'))
+    if value.starts_with('-') { None } else { Setting::counting(key.name, Some(value), unit, "units").ok() }
 }
 
 fn usual_values(key: &Key) -> Vec<String> {

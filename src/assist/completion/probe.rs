@@ -2,7 +2,7 @@
 //!
 //! So completion works wherever a reader takes config from: a local, a module's argument, an anchor or a script.
 
-use super::word::{Role, Word};
+use super::word::{Notation, Role, Word};
 use crate::assist::{Spot, retyped};
 use crate::base::source::Span;
 use crate::base::text::Text;
@@ -52,6 +52,8 @@ pub fn probe(spot: Spot, word: &Word) -> Option<Place> {
     let written = Written::new(spot.file, &source).ok();
     let (definition, found) = if is_heading {
         (estate.definitions.iter().find(|own| own.span.file == spot.file)?, Found::Heading)
+    } else if word.notation == Notation::Pair {
+        reading.in_config(word.role)?
     } else {
         reading.in_config(word.role).or_else(|| reading.by_layout())?
     };

@@ -77,7 +77,15 @@ impl<'a> Word<'a> {
         // Such as `compact,delete`, where a comma cannot end the entry.
         let is_list = |word: &Self| !word.quote.is_empty() || (dialect == Dialect::Yaml && !word.before.contains('{'));
         let list = read(Role::Value, |c| is_word(c) || c == ',').filter(is_list);
-        list.into_iter().chain(read(Role::Value, is_word)).find(follows_sign).or_else(|| read(Role::Key, is_word))
+        let value = list.into_iter().chain(read(Role::Value, is_word)).find(follows_sign);
+        // Such as `var.`, which is for Terraform's own server to complete.
+        let is_reference = |word: &Self| {
+            word.quote.is_empty() && word.typed.starts_with(char::is_alphabetic) && word.typed.contains('.')
+        };
+        if dialect == Dialect::Hcl && value.as_ref().is_some_and(is_reference) {
+            return None;
+        }
+        value.or_else(|| read(Role::Key, is_word))
     }
 
     fn of(spot: Spot<'a>, notation: Notation, role: Role, is_inside: fn(char) -> bool) -> Option<Self> {

@@ -167,3 +167,18 @@ fn nothing_is_offered_outside_a_topics_config() {
         assert_eq!(labels(&[(path, &text)]), [""; 0], "{text}");
     }
 }
+
+#[test]
+fn only_what_the_formats_tool_takes_is_offered() {
+    let aiven = "resource \"aiven_kafka_topic\" \"a\" {\n  topic_name = \"a\"\n  partitions = 1\n  replication = 2\n  config {\n    ¦\n  }\n}";
+    let topicctl = "meta:\n  name: a\nspec:\n  partitions: 1\n  replicationFactor: 1\n  settings:\n    ¦\n";
+    for file in [("main.tf", aiven), ("t.yaml", topicctl)] {
+        let offered = labels(&[file]).join(" ").replace('_', ".");
+        assert!(offered.contains("compression.type") && !offered.contains("gzip"), "{offered}");
+    }
+    assert_eq!(labels(&[("t.yaml", &format!("{STRIMZI}  config:\n    retention.ms: 1h 30min¦\n"))]), [""; 0]);
+    assert_eq!(
+        labels(&[("main.tf", &format!("{RESOURCE}  config = {{\n    \"retention.ms\" = var.¦\n  }}\n}}"))]),
+        [""; 0]
+    );
+}

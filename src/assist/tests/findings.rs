@@ -119,3 +119,36 @@ fn a_comment_goes_only_where_it_is_one() {
     assert_eq!(commented("t.json", "{ \"topicwise\": 1,\n\"topics\": [\"¦a b\"] }"), None);
     assert_eq!(commented("t.csv", "topic,partitions\na,¦0\n"), None);
 }
+
+#[test]
+fn a_comment_is_written_in_the_files_own_language() {
+    let added =
+        |path| offered(path, "sh 'kafka-topics --create --topic ¦a'\n").pop().map(|(_, text)| text[..2].to_owned());
+    assert_eq!(["Jenkinsfile", "Dockerfile", "a.bat"].map(added), [Some("//".into()), Some("# ".into()), None]);
+}
+
+#[test]
+fn a_fix_that_brings_an_error_is_not_offered() {
+    let has_fix = |other| {
+        offered("t.yaml", &format!("topicwise: 1\ntopics: [¦a b, {other}]"))
+            .iter()
+            .any(|(title, _)| title.contains("a-b"))
+    };
+    assert!(has_fix("c") && !has_fix("a-b"));
+}
+
+#[test]
+fn a_half_typed_script_or_heading_raises_nothing_in_the_users_of_its_topics() {
+    for (path, text, half) in [
+        ("s.sh", "echo 'a'\nrpk topic create orders\n", "echo 'a\nrpk topic create orders\n"),
+        ("t.csv", "topic,partitions\norders,1\n", "topic,partit\norders,1\n"),
+    ] {
+        let user = ("s.properties", "name=s\nconnector.class=a.JdbcSinkConnector\ntopics=orders\n");
+        let (mut project, _) = open(&[(path, text), user, ("topicwise.yaml", "rules: { use-undefined: error }")]);
+        let mut notices = Notices::default();
+        notices.update(&project, 0);
+        project.set_file(found(path, half)).unwrap();
+        notices.update(&project, 0);
+        assert!(!notices.of(path).is_empty() && notices.of(user.0).is_empty(), "{path}");
+    }
+}

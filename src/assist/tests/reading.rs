@@ -23,6 +23,7 @@ fn a_key_shows_its_meaning_value_default_and_range() {
 The age at which a segment is closed even if it is not full.
 
 - For `shop.orders` in `prod`: `7200000` (2 h).
+- These figures are Kafka's. This field may have its own unit and limits.
 - Default: `86400000` (1 d), from the broker's settings.
 - It must be a whole number from 1 to 9223372036854775807.
 ";

@@ -42,13 +42,14 @@ impl Cluster {
         if !acl.principal.contains(':') {
             let finding = INVALID_REQUEST
                 .refusal(ErrorCode::InvalidRequest, format!("the principal {} has no type", quoted(&acl.principal)));
-            decision.findings.push(
+            let finding = finding.on(Field::Other("principal")).help("write it like User:billing");
+            // A variable may bring its own type.
+            let is_variable = acl.principal.contains(['$', '{']);
+            decision.findings.push(if is_variable {
                 finding
-                    .on(Field::Other("principal"))
-                    .help("write it like User:billing")
-                    .suggest(format!("User:{}", acl.principal))
-                    .safely(),
-            );
+            } else {
+                finding.suggest(format!("User:{}", acl.principal)).safely()
+            });
         }
         if acl.topic.is_empty() {
             decision.findings.push(

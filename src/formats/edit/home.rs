@@ -62,7 +62,8 @@ impl<'a> Editor<'a> {
     pub fn config_word_at(&'a self, definition: &'a Definition, span: Span) -> Option<Text> {
         let home = self.home(definition).ok().filter(|home| !home.is_foreign)?;
         let (mut path, _) = home.find(span)?;
-        path.pop().filter(|_| home.places.config == Some(path))
+        let word = path.pop()?;
+        (home.places.config == Some(path)).then_some(word)
     }
 
     fn terraform_home(&'a self, definition: &'a Definition) -> Result<(&'a Written<'a>, Vec<&'a Part>, bool)> {

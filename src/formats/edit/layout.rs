@@ -103,13 +103,13 @@ impl Words {
             Self::Kafka(demand) => Ok(Setting::new(key, value, demand)),
             Self::Base64 => Ok(Setting::new(key, value, Demand::String)),
             Self::Own(spell) => spell(key, value, written_as),
-            Self::Provider(spelling) => spelling.spell(key, value),
+            Self::Provider(spelling) => spelling.spell(key, value, written_as.is_some()),
         }
     }
 
     /// That of a config which has yet to be made.
     pub fn manner(self) -> Manner {
-        if matches!(self, Self::Provider(Spelling::Underscores(_))) {
+        if matches!(self, Self::Provider(Spelling::Underscores(_) | Spelling::Aiven)) {
             Manner::Block(String::new())
         } else {
             Manner::Usual

@@ -128,8 +128,10 @@ impl<'a> Editor<'a> {
                 for span in definition.spans().chain(block) {
                     let sharers = all.entry(span).or_default();
                     let first = *sharers.first.get_or_insert(topic);
-                    sharers.has_several_names |= first.name != topic.name;
-                    sharers.has_several_readings |= first.name == topic.name && first != topic;
+                    if !std::ptr::eq(first, topic) {
+                        sharers.has_several_names |= first.name != topic.name;
+                        sharers.has_several_readings |= first.name == topic.name && first != topic;
+                    }
                 }
             }
             all

@@ -11,13 +11,15 @@ mod pods;
 mod scalars;
 mod topic_list;
 
+use super::Output;
 use super::format::Surroundings;
 use super::recognise::{self, Syntax};
 use super::script::{Follower, Run, Step};
-use super::{Output, template};
+use super::template::Template;
 use crate::base::limits;
 use crate::base::source::{FileId, Span};
 use crate::model::settings::Vars;
+use crate::syntax::tree::yaml::Parsed;
 use outer::Outer;
 
 #[derive(Default)]
@@ -37,7 +39,13 @@ struct Agenda {
     variables: Vec<Span>,
 }
 
-pub fn read(file: FileId, syntax: Syntax, around: &Surroundings, output: &mut Output) -> Reading {
+pub fn read<'a>(
+    file: FileId,
+    syntax: Syntax,
+    around: &Surroundings,
+    parse: impl FnOnce() -> &'a (Parsed, Option<Template>),
+    output: &mut Output,
+) -> Reading {
     let source = around.source;
     let is_makefile = syntax == Syntax::Recipe && recognise::is_makefile(&source.path, &source.text);
     if !(is_makefile || syntax == Syntax::Yaml)
@@ -51,7 +59,7 @@ pub fn read(file: FileId, syntax: Syntax, around: &Surroundings, output: &mut Ou
         let reading = follow(Agenda { runs, variables: Vec::new() }, is_makefile, &outer, output);
         return Reading { is_whole: reading.bears_on_topics, ..reading };
     }
-    let (parsed, template) = template::parse_filled(file, &source.text, around.vars);
+    let (parsed, template) = parse();
     let mut agenda = Agenda::default();
     for document in &parsed.documents {
         let add_runs = if document.get("kind").is_some() { pods::add_runs } else { compose::add_runs };

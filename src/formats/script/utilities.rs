@@ -66,9 +66,8 @@ pub fn cut(arguments: &[&str], input: &str) -> Option<String> {
     let (options, []) = options(arguments, "df") else { return None };
     let separator = option(&options, 'd').filter(|text| text.len() == 1 && options.len() == 2)?;
     let index = usize::try_from(decimal(option(&options, 'f')?)?).ok()?.checked_sub(1)?;
-    let field = |line| match str::contains(line, separator) {
-        true => str::split(line, separator).nth(index).unwrap_or_default(),
-        false => line,
+    let field = |line| {
+        if str::contains(line, separator) { str::split(line, separator).nth(index).unwrap_or_default() } else { line }
     };
     (!is_hidden(input)).then(|| input.lines().flat_map(|line| [field(line), "\n"]).collect())
 }

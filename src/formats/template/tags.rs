@@ -29,10 +29,12 @@ fn opens_a_tag(pair: &[u8]) -> bool {
 /// Those outside YAML comments, in order.
 pub fn find(text: &str) -> Vec<Tag> {
     let mut tags = Vec::new();
-    if !["{{", "{%", "{#", "%{", "<%", "#@"].iter().any(|opening| crate::base::text::holds(text, opening)) {
+    let bytes = text.as_bytes();
+    // Every opening mark holds one of these three.
+    let mut near_marks = memchr::memchr3_iter(b'{', b'%', b'@', bytes).flat_map(|at| [at.saturating_sub(1), at]);
+    if !near_marks.any(|at| bytes.get(at..at + 2).is_some_and(opens_a_tag)) {
         return tags;
     }
-    let bytes = text.as_bytes();
     // A closing mark that was not found once will not be found later.
     let mut absent = Vec::new();
     let (mut at, mut quote) = (0, None);

@@ -7,6 +7,7 @@ use crate::formats::edit::fresh::Demand;
 use crate::formats::edit::layout::Setting;
 use crate::formats::{nodes, problems};
 use crate::model::finding::Finding;
+use crate::model::target::Target;
 use crate::syntax::tree::{Entry, Node};
 
 const HOUR: i128 = 3_600_000;
@@ -20,9 +21,23 @@ pub enum Spelling {
     Json,
     /// A block whose keys have underscores for dots, and in which an empty string is not set.
     Underscores(&'static [Words]),
+    /// The same, with only `AIVEN_ATTRIBUTES`.
+    Aiven,
     /// Three attributes of the resource itself.
     Ovh,
 }
+
+/// As of August 2026. Earlier versions have `inkless_enable`.
+#[rustfmt::skip]
+const AIVEN_ATTRIBUTES: [&str; 31] = [
+    "cleanup_policy", "compression_type", "delete_retention_ms", "diskless_enable", "file_delete_delay_ms",
+    "flush_messages", "flush_ms", "index_interval_bytes", "inkless_enable", "local_retention_bytes", "local_retention_ms",
+    "max_compaction_lag_ms", "max_message_bytes", "message_downconversion_enable", "message_format_version",
+    "message_timestamp_after_max_ms", "message_timestamp_before_max_ms", "message_timestamp_difference_max_ms",
+    "message_timestamp_type", "min_cleanable_dirty_ratio", "min_compaction_lag_ms", "min_insync_replicas", "preallocate",
+    "remote_storage_enable", "retention_bytes", "retention_ms", "segment_bytes", "segment_index_bytes",
+    "segment_jitter_ms", "segment_ms", "unclean_leader_election_enable",
+];
 
 pub const DIGITALOCEAN_WORDS: &[Words] = &[
     ("cleanup_policy", &[("delete", "delete"), ("compact", "compact"), ("compact_delete", "compact,delete")]),
@@ -63,7 +78,7 @@ pub const YANDEX_WORDS: &[Words] = &[
 
 impl Spelling {
     /// The other way: from Kafka's key and value to the provider's.
-    pub fn spell(&self, key: &str, value: Option<&str>) -> Result<Setting> {
+    pub fn spell(&self, key: &str, value: Option<&str>, is_written: bool) -> Result<Setting> {
         let word = key.replace('.', "_");
         match (self, key) {
             (Self::Kafka | Self::Json, _) => Ok(Setting::new(key, value, Demand::Any)),
@@ -72,6 +87,10 @@ impl Spelling {
                 let own = words.iter().find(|(_, kafkas)| Some(*kafkas) == value).map(|(own, _)| *own);
                 Ok(Setting::new(&word, own.or(value), Demand::Any))
             }
+            (Self::Aiven, _) if is_written || AIVEN_ATTRIBUTES.contains(&&*word) => {
+                Ok(Setting::new(&word, value, Demand::Any))
+            }
+            (Self::Aiven, _) => Err(Error::new(format!("Aiven's provider has no attribute for {}", escaped(key)))),
             (Self::Ovh, "retention.ms") => Setting::counting("retention_hours", value, HOUR as i64, "hours"),
             (Self::Ovh, "retention.bytes" | "min.insync.replicas") => Ok(Setting::new(&word, value, Demand::Number)),
             (Self::Ovh, _) => Err(Error::new(format!("OVH's provider has no attribute for {}", escaped(key)))),
@@ -90,9 +109,25 @@ impl Spelling {
                 let entries = written?.entries().iter().filter_map(|entry| dotted(entry, words, findings));
                 Some(nodes::map(entries.collect(), written?.span))
             }
+            Self::Aiven => {
+                findings.extend(written?.entries().iter().filter_map(unknown_to_aiven));
+                Self::Underscores(&[]).config(values, key, findings)
+            }
             Self::Kafka | Self::Underscores(_) => written.cloned(),
         }
     }
+}
+
+/// A key that no target has is the broker's to refuse, with better advice. A later provider may have it, so it only warns.
+fn unknown_to_aiven(entry: &Entry) -> Option<Finding> {
+    let key = entry.key.replace('_', ".");
+    (!AIVEN_ATTRIBUTES.contains(&&*entry.key) && Target::ALL.iter().any(|target| target.key(&key).is_some())).then(
+        || {
+            let message =
+                format!("Aiven's provider has no attribute {}, so Terraform would refuse it", escaped(&entry.key));
+            problems::INVALID_FIELD.finding(message).at(entry.key_span).at_most_warning()
+        },
+    )
 }
 
 fn dotted(entry: &Entry, words: &[Words], findings: &mut Vec<Finding>) -> Option<Entry> {

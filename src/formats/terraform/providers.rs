@@ -90,7 +90,7 @@ pub static AIVEN: Declaration = Declaration {
         ],
         required: &["partitions", "replication"],
         site: &["project", "service_name"],
-        spelling: Spelling::Underscores(&[]),
+        spelling: Spelling::Aiven,
         ..PLAIN
     })],
     keywords: &[],

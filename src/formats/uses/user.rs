@@ -259,6 +259,8 @@ pub enum WorkerDeployment {
 pub struct User {
     /// A principal, or the name of a connector, a component or an application.
     pub name: Text,
+    /// The name is then the variable or expression that stands in its place.
+    pub is_name_hidden: bool,
     pub kind: UseKind,
     /// In the file that deploys it.
     pub span: Span,
@@ -289,8 +291,10 @@ pub struct User {
 
 impl User {
     pub fn new(name: impl Into<Text>, kind: UseKind, span: Span, route: Route) -> Self {
+        let name = name.into();
         Self {
-            name: name.into(),
+            is_name_hidden: is_placeholder(&name),
+            name,
             kind,
             span,
             route,

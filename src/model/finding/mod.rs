@@ -39,6 +39,8 @@ impl DerefMut for Finding {
 #[derive(Debug, Clone)]
 pub struct Details {
     pub rule: &'static Rule,
+    /// The house rule that gave no verdict. What sets that rule aside sets this aside too.
+    pub stopped_rule: Option<&'static Rule>,
     pub severity: Severity,
     pub message: Message,
     pub help: Option<Message>,
@@ -57,7 +59,7 @@ pub struct Details {
     pub subject: Option<Span>,
     /// Which of the definitions that is, since one place may hold several.
     pub definition: Option<usize>,
-    /// The field's value, as the definition has it.
+    /// The field's value, as the definition has it. For a rule in CEL, every value that it read.
     pub value: Option<Text>,
     /// Text to put in place of what is at fault.
     pub suggestion: Option<String>,
@@ -89,6 +91,7 @@ impl Rule {
     pub fn finding(&'static self, message: impl Into<Message>) -> Finding {
         Finding(Box::new(Details {
             rule: self,
+            stopped_rule: None,
             severity: self.severity,
             message: message.into(),
             help: None,

@@ -1,12 +1,11 @@
 //! The `vars` setting: values that a pipeline puts into the files when it deploys them.
 
 use crate::base::error::{Error, Result};
-use crate::base::text::Text;
+use crate::base::text::{Map, Text};
 use crate::syntax::tree::{Node, Value};
-use std::collections::BTreeMap;
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Vars(BTreeMap<Text, Var>);
+pub struct Vars(Map<Text, Var>);
 
 /// Two are equal wherever they were written.
 #[derive(Debug, Clone)]

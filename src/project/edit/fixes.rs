@@ -97,6 +97,14 @@ impl Project {
             fixed,
         })
     }
+
+    /// Whether the fix, made by itself, clears its finding and brings no new error.
+    pub(crate) fn would_keep(&self, finding: &Diagnostic, fix: &Fix, now: i64) -> bool {
+        let Ok(report) = self.check(now) else { return false };
+        let (base, candidate) = (Checked { project: self.clone(), report }, Candidate { fix, findings: vec![finding] });
+        let mut round = Round { base: &base, now, kept: Vec::new(), blamed: Set::default(), result: None };
+        round.sift(vec![&candidate]).is_ok() && round.result.is_some()
+    }
 }
 
 /// Those that touch neither the same text nor the same topic.

@@ -60,7 +60,12 @@ impl Expectations {
         for (old, identity) in untouched.filter_map(|(_, old)| Some((old, Identity::of(&old.item)?))) {
             let others = rest.get_mut(&identity);
             if others.and_then(|all| Some(all.remove(all.iter().rposition(|new| is_same(old, new))?))).is_none() {
-                let cluster = old.cluster.as_ref().map(|own| format!(" of {}", quoted(own))).unwrap_or_default();
+                let cluster = old
+                    .read_for
+                    .as_ref()
+                    .or(old.cluster.as_ref())
+                    .map(|own| format!(" of {}", quoted(own)))
+                    .unwrap_or_default();
                 return Err(
                     Error::new(format!("that would change {}{cluster} too", quoted(&identity.name))).at(old.span)
                 );

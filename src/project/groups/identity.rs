@@ -27,6 +27,9 @@ impl Identity {
     }
 
     pub fn new(format: Format, declared: &Text) -> Self {
+        if cfg!(not(feature = "files")) {
+            return Self { label: declared.clone(), reach: Reach::Unknown };
+        }
         // Terraform's reader puts the name of a `.tfvars` file after the cluster's.
         let (name, variant) = declared.split_at(declared.find(" (").unwrap_or(declared.len()));
         let (short, reach) = match format {

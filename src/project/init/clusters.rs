@@ -111,6 +111,6 @@ fn paths<'a>(files: &BTreeSet<&'a str>, is_own: impl Fn(&str) -> bool) -> Vec<&'
     narrowest.into_values().collect()
 }
 
-fn literal_glob(path: &str) -> String {
+pub fn literal_glob(path: &str) -> String {
     path.chars().flat_map(|c| "*?[]{}!".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }

@@ -4,6 +4,8 @@ mod clusters;
 #[cfg(test)]
 mod tests;
 
+pub use clusters::literal_glob;
+
 use crate::base::error::Result;
 use crate::base::text::{Map, counted};
 use crate::model::Topic;
@@ -89,7 +91,7 @@ fn policy(topics: &[&Topic]) -> String {
     if let Some((factor, count)) = commonest(topics.iter().filter_map(|topic| topic.replication_factor))
         .filter(|(factor, count)| *factor > 1 && agrees(*count))
     {
-        lines.push(format!("replicationFactor: {{ min: {factor} }}  # as {count} of them have"));
+        lines.push(format!("replicationFactor: {{ min: {factor} }}  # that of {}", counted(count, "topic")));
     }
     let keys = ["cleanup.policy", "min.insync.replicas", "retention.ms"].into_iter();
     let usual: Vec<String> = keys

@@ -20,7 +20,7 @@ pub fn topics<'a>(before: &'a Side<'a>, after: &'a Side<'a>) -> Option<EarlierTo
     for (new, paired) in after.entries.iter().zip(&pairing.earlier) {
         let earlier = match paired.and_then(|index| before.entries.get(index)) {
             Some(old) => {
-                let file = file_of(old.definition, &before.estate.sources).filter(|_| !old.is_live());
+                let file = if old.is_live() { None } else { file_of(old.definition, &before.estate.sources) };
                 let origin = Origin { file, ..Origin::default() };
                 Earlier::Topic(Topic { origin: Some(Rc::new(origin)), ..old.topic.clone() })
             }

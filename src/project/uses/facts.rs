@@ -17,6 +17,8 @@ pub struct TopicUses<'a> {
     index: Index<'a>,
     group: &'a Group<'a>,
     sources: &'a Sources,
+    /// A use whose topic is not known may reach any.
+    has_hidden_use: bool,
 }
 
 impl<'a> TopicUses<'a> {
@@ -29,13 +31,14 @@ impl<'a> TopicUses<'a> {
     pub fn new(uses: &'a Uses<'a>, position: usize) -> Option<Self> {
         let group = uses.groups.get(position).filter(|group| are_read(group))?;
         let index = Index::new(uses.links().filter(|link| link.by.placement.groups.contains(&position)));
-        Some(Self { index, group, sources: uses.sources })
+        let is_hidden = |by: &Placed| !by.user.hidden.is_empty() && by.placement.groups.contains(&position);
+        Some(Self { index, group, sources: uses.sources, has_hidden_use: uses.users.iter().any(is_hidden) })
     }
 
-    /// Hidden if one of them may as well be in another cluster.
+    /// Hidden if there may be more, or if one of them may as well be in another cluster.
     pub fn of(&self, topic: &Topic) -> Datum {
         let links = self.index.reaching(&full_name(self.group, &topic.name), topic.v_cluster.as_ref());
-        if topic.hides("name") || links.iter().any(|link| link.by.placement.groups.len() > 1) {
+        if self.has_hidden_use || topic.hides("name") || links.iter().any(|link| link.by.placement.groups.len() > 1) {
             return Datum::Hidden;
         }
         let policy = &self.group.context.settings.policy;
@@ -56,7 +59,7 @@ impl Placed<'_> {
     /// All that is known of a use whose topic is hidden.
     pub fn facts(&self, sources: &Sources) -> UseFacts {
         UseFacts {
-            user: Some(self.user.name.clone()),
+            user: (!self.user.is_name_hidden).then(|| self.user.name.clone()),
             kind: Some(self.user.kind.name().into()),
             cluster: self.placement.cluster.clone(),
             file: self.file(sources),

@@ -8,8 +8,8 @@ use crate::model::Topic;
 use crate::model::context::{ConfigSource, Effective};
 use crate::model::target::Value;
 use crate::project::Project;
-use crate::project::groups::environment::{environment, without_environment};
-use crate::project::groups::{Group, groups};
+use crate::project::groups::Group;
+use crate::project::groups::environment::without_environment;
 use crate::rules::counts;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -108,31 +108,6 @@ impl Project {
             absent: absent.map(label).collect(),
         })
     }
-
-    /// `clusters` entries for Terraform folders of several environments in which no provider names a cluster.
-    pub(crate) fn unnamed_environments(&self) -> Result<Vec<UnnamedEnvironment>> {
-        let estate = self.estate()?;
-        let mut found: BTreeMap<Text, BTreeSet<String>> = BTreeMap::new();
-        for group in groups(&estate, self.settings()?)?.iter().filter(|group| group.name.is_none()) {
-            for member in group.members.iter().filter(|member| member.definition.terraform.is_some()) {
-                let Some(name) = &member.environment else { continue };
-                let above = crate::base::source::path::ancestors(member.folder);
-                let top = above.filter(|folder| environment(folder).as_ref() == Some(name)).last();
-                found.entry(name.clone()).or_default().extend(top.map(|folder| format!("{folder}/**")));
-            }
-        }
-        let is_needed = found.len() > 1 && self.settings()?.by_cluster.is_empty();
-        let entries =
-            found.into_iter().map(|(name, paths)| UnnamedEnvironment { name, paths: paths.into_iter().collect() });
-        Ok(if is_needed { entries.collect() } else { Vec::new() })
-    }
-}
-
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
-pub struct UnnamedEnvironment {
-    pub name: Rc<str>,
-    pub paths: Vec<String>,
 }
 
 /// Topics are one if their names differ only in an environment's word, unless one cluster has both.

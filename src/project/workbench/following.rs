@@ -2,11 +2,11 @@
 
 use super::key_of;
 use super::requests::{addition, alteration};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::text::{Set, Text, quoted};
 use crate::cluster::{Arrival, Cluster, Content, ContentChange, ContentKey, Kept, Stored, by_key};
-use crate::model::Topic;
 use crate::model::finding::{Diagnostic, Edit};
+use crate::model::{Field, Topic};
 use crate::project::Project;
 use crate::project::edit::{EditOptions, EditRequest};
 use serde::{Deserialize, Serialize};
@@ -50,7 +50,8 @@ impl Project {
         let mut unwritten: Set<ContentKey> = kept.changes.iter().filter_map(ContentChange::key).collect();
         let requests = self.requests(&changes, before, name, &mut unwritten)?;
         let all: Vec<EditRequest> = requests.iter().map(|(_, request)| request.clone()).collect();
-        let mut edited = match self.edited(&all, &within) {
+        let mut edited = match self.check_counts_known(&changes, before, name).and_then(|()| self.edited(&all, &within))
+        {
             Ok(edited) => edited,
             Err(_) if options.keeps_refused => self.with_what_fits(requests, &within, &mut unwritten),
             Err(error) => return Ok(Followed { refusal: Some(self.refusal(&error)), ..Followed::default() }),
@@ -71,6 +72,29 @@ impl Project {
         let kept = kept.succeeded(before, after, rest);
         let notes = notes(after, &derived.with_kept(&kept));
         Ok(Followed { refusal: None, edits: self.edits_to(&edited), kept: kept.to_text()?, notes })
+    }
+
+    /// The cluster grows such a topic from a count that it made up.
+    fn check_counts_known(&self, changes: &[ContentChange], cluster: &Cluster, name: &str) -> Result<()> {
+        let grown = changes.iter().filter_map(|change| match (&change.before, &change.after) {
+            (Some(Content::Topic(old)), Some(Content::Topic(new))) if old.partitions != new.partitions => change.key(),
+            _ => None,
+        });
+        let grown: Set<ContentKey> = grown.collect();
+        if grown.is_empty() {
+            return Ok(());
+        }
+        let estate = self.estate()?;
+        let groups = self.groups_named(&estate, name)?;
+        let definitions = groups.iter().flat_map(|group| &group.members).map(|member| member.definition);
+        for definition in definitions.filter(|own| own.topic().is_some_and(|topic| topic.hides("partitions"))) {
+            if let Some(key) = key_of(&definition.item, cluster).filter(|key| grown.contains(key)) {
+                let message =
+                    format!("the partition count of {} is not known, so it cannot be raised", quoted(&key.name));
+                return Err(Error::new(message).at(definition.span_of(&Field::Partitions).unwrap_or(definition.span)));
+            }
+        }
+        Ok(())
     }
 
     /// Those of the changes that files can express. The others are added to `unwritten`.

@@ -6,11 +6,13 @@ mod needed;
 mod overview;
 mod preview;
 mod requests;
+mod secrets;
 mod sharing;
 mod sifting;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod unnamed;
 
 pub use following::FollowOptions;
 pub use trial::{TopicTrial, TrialOptions};

@@ -1,6 +1,7 @@
 //! One cluster's topics, streams and rules, each with its place and its findings.
 
 use super::key_of;
+use super::unnamed::{self, UnnamedEnvironment};
 use crate::base::error::Result;
 use crate::base::source::{FileId, Location, Span};
 use crate::base::text::{Map, Set};
@@ -8,10 +9,10 @@ use crate::cluster::{Arrival, Cluster, Content, ContentKey, Kept, by_key};
 use crate::formats::edit::{Editor, Purpose};
 use crate::formats::{Definition, Estate, Item};
 use crate::model::finding::Diagnostic;
-use crate::model::{ConcentrationRule, Stream, Topic};
+use crate::model::{ConcentrationRule, Config, Stream, Topic};
 use crate::project::Project;
 use crate::project::check::Report;
-use crate::project::groups::keep_named;
+use crate::project::groups::{Group, keep_named};
 use serde::Serialize;
 use std::rc::Rc;
 
@@ -25,6 +26,11 @@ pub struct Overview {
     pub cluster: Rc<str>,
     /// The name of each cluster that the files describe.
     pub clusters: Vec<Rc<str>>,
+    /// By those names, the environment of each cluster whose name does not tell it.
+    #[cfg_attr(feature = "wasm", tsify(type = "Record<string, string>"))]
+    pub environments: Config,
+    /// The `clusters` that would part the environments, if the one on show holds several.
+    pub merged: Vec<UnnamedEnvironment>,
     pub topics: Vec<TopicEntry>,
     pub streams: Vec<StreamEntry>,
     pub rules: Vec<RuleEntry>,
@@ -57,6 +63,9 @@ pub struct TopicEntry {
     /// Defined, but left out of the cluster.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_refused: bool,
+    /// A template or a variable hides some of its values.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_partly_unknown: bool,
     /// Among the report's diagnostics.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub findings: Vec<usize>,
@@ -114,6 +123,10 @@ impl Project {
         let mut clusters: Vec<Rc<str>> = groups.iter().map(|group| group.name.clone().unwrap_or_default()).collect();
         clusters.dedup();
         let name = clusters.iter().find(|own| &***own == wanted).or(clusters.first()).cloned().unwrap_or_default();
+        let untold = |group: &Group| Some((group.name.clone()?, unnamed::untold_environment(group)?));
+        let environments = groups.iter().filter_map(untold).collect();
+        let is_merged = |group: &Group| group.name.clone().unwrap_or_default() == name && unnamed::is_merged(group);
+        let merged = if groups.iter().any(is_merged) { self.unnamed_environments()? } else { Vec::new() };
         keep_named(&mut groups, Some(&name));
         let kept = kept(&name)?;
         let cluster = self.cluster_with(&name, &kept, now)?;
@@ -137,6 +150,8 @@ impl Project {
             has_snapshot: !shown.existing.is_empty(),
             cluster: name,
             clusters,
+            environments,
+            merged,
             report,
         };
         Ok((overview, cluster))
@@ -230,11 +245,13 @@ impl Shown<'_> {
     }
 
     fn topic(&mut self, key: ContentKey, topic: &Topic, arrival: Option<Arrival>) -> TopicEntry {
-        let origin = arrival.filter(|_| !self.defined.contains_key(&key)).map(|arrival| match arrival {
-            Arrival::Adopted if self.existing.contains(&key) => TopicOrigin::Snapshot,
-            Arrival::Adopted => TopicOrigin::Adopted,
-            Arrival::Automatic => TopicOrigin::Automatic,
-            Arrival::Requested => TopicOrigin::Unwritten,
+        let defined = self.defined.get(&key).and_then(|own| own.topic());
+        let origin = arrival.and_then(|arrival| match arrival {
+            _ if defined.is_some() => None,
+            Arrival::Adopted if self.existing.contains(&key) => Some(TopicOrigin::Snapshot),
+            Arrival::Adopted => Some(TopicOrigin::Adopted),
+            Arrival::Automatic => Some(TopicOrigin::Automatic),
+            Arrival::Requested => Some(TopicOrigin::Unwritten),
         });
         TopicEntry {
             partitions: topic.partitions,
@@ -243,6 +260,7 @@ impl Shown<'_> {
             location: self.place(&key),
             origin,
             is_refused: arrival.is_none(),
+            is_partly_unknown: defined.is_some_and(|own| own.unknown.iter().any(|field| !field.starts_with("labels"))),
             findings: self.findings.remove(&key).unwrap_or_default(),
             name: key.name,
             v_cluster: key.v_cluster,

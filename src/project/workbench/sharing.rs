@@ -1,5 +1,6 @@
 //! The files as a share link holds them: without the values that no topic uses.
 
+use super::secrets::{self, Secret, assignments};
 use super::sifting::Sifter;
 use crate::base::error::Result;
 use crate::base::source::{FileId, Source, path};
@@ -8,26 +9,10 @@ use crate::base::text::{Map, Set, Text};
 use crate::formats::edit::{Editor, Purpose};
 use crate::formats::uses::secrets::shareable_text;
 use crate::project::Project;
-use crate::syntax::parts::Kind;
+use crate::syntax::parts::{Kind, Part};
 use serde::Serialize;
 use std::ops::Range;
 use std::rc::Rc;
-
-const STAND_IN: &str = "left-out";
-const SECRET_WORDS: [&str; 12] = [
-    "password",
-    "passwd",
-    "passphrase",
-    "secret",
-    "token",
-    "credential",
-    "jaas",
-    "apikey",
-    "accesskey",
-    "privatekey",
-    "clientkey",
-    "userinfo",
-];
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
@@ -103,7 +88,7 @@ impl Project {
             let root = &written.parts.root;
             if source.path.ends_with(".tfvars.json") {
                 let entries = root.children.iter().flat_map(|top| &top.children);
-                let blank = |part: &crate::syntax::parts::Part| Omission {
+                let blank = |part: &Part| Omission {
                     replacement: "null",
                     ..omission(part.name().unwrap_or_default().into(), part.value.clone())
                 };
@@ -125,27 +110,16 @@ impl Project {
         Ok(found)
     }
 
-    /// In any file, the values whose names speak of a secret, and those with a password in an address.
     fn secret_values(&self) -> Result<Vec<Omission>> {
         let mut found = Vec::new();
-        for source in self.files.iter().map(|(_, held)| &held.source) {
-            let (mut subject, mut end) = ("", 0);
-            for Assignment { key, value, .. } in assignments(&source.text) {
-                let text = source.text.get(value.clone()).unwrap_or_default();
-                // As in a container's `env` and in Terraform's `variable`, the name may stand on an earlier line.
-                let name = if matches!(key, "value" | "default") { subject } else { key };
-                if matches!(key, "name" | "variable") {
-                    subject = text;
-                } else if (is_secret(name) || holds_password(text)) && !text.is_empty() && value.start >= end {
-                    end = value.end;
-                    found.push(Omission {
-                        source: source.clone(),
-                        name: name.into(),
-                        range: value,
-                        replacement: STAND_IN,
-                    });
-                }
-            }
+        for (file, source) in self.files.iter().map(|(file, held)| (file, &held.source)) {
+            let omission = |Secret { name, range, stand_in }| Omission {
+                source: source.clone(),
+                name,
+                range,
+                replacement: stand_in,
+            };
+            found.extend(secrets::find(file, source).into_iter().map(omission));
         }
         Ok(found)
     }
@@ -164,74 +138,4 @@ fn omit(project: &mut Project, out: &[Omission], batch: &[Omission]) -> Result<(
         project.put_text(&source.path, text)?;
     }
     Ok(())
-}
-
-fn is_secret(name: &str) -> bool {
-    let letters: String = name.chars().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase()).collect();
-    SECRET_WORDS.iter().any(|word| letters.contains(word))
-}
-
-/// As in `scheme://user:password@host`.
-fn holds_password(value: &str) -> bool {
-    let authority = value.split_once("://").and_then(|(_, rest)| rest.split('/').next()?.rsplit_once('@'));
-    authority.is_some_and(|(user, _)| user.contains(':'))
-}
-
-struct Assignment<'a> {
-    key: &'a str,
-    /// Inside any quotes, with the lines that it goes on in.
-    value: Range<usize>,
-    line: Range<usize>,
-}
-
-/// The lines that give a name a value, in any of the formats that are read.
-fn assignments(text: &str) -> impl Iterator<Item = Assignment<'_>> {
-    let starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1));
-    starts.filter_map(|start| {
-        let rest = text.get(start..)?;
-        let line = rest.lines().next()?;
-        let named = line.trim_start_matches([' ', '\t', '-', '#', '"', '\'']);
-        let named = named.strip_prefix("export ").unwrap_or(named);
-        let (key, after) =
-            named.split_at_checked(named.find(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c))?)?;
-        let after = after.trim_start_matches(['"', '\'']).trim_start();
-        let value = after.strip_prefix([':', '=']).or((key == "variable").then_some(after))?.trim_start();
-        let at = line.len() - value.len();
-        let within = value_range(rest, at, line.len(), line.len() - line.trim_start().len())?;
-        Some(Assignment {
-            key,
-            value: start + within.start..start + within.end,
-            line: start..start + line.len().max(within.end),
-        })
-    })
-}
-
-fn value_range(text: &str, start: usize, line_end: usize, indent: usize) -> Option<Range<usize>> {
-    let value = text.get(start..line_end)?;
-    let later = || text.split_inclusive('\n').skip(1);
-    let next_line = text.split_inclusive('\n').next()?.len();
-    let spanning = |length: usize| {
-        let lines = text.get(next_line..next_line + length)?;
-        Some(
-            next_line + lines.len() - lines.trim_start().len()
-                ..next_line + lines.trim_end().len().max(lines.len() - lines.trim_start().len()),
-        )
-    };
-    if let Some(quote) = value.chars().next().filter(|c| matches!(c, '"' | '\'')) {
-        let is_closing = |at: &usize| value.get(..*at).is_some_and(|before| !before.ends_with('\\'));
-        let end = value.match_indices(quote).map(|(at, _)| at).skip(1).find(is_closing).unwrap_or(value.len());
-        Some(start + 1..start + end)
-    } else if value.starts_with(['|', '>']) {
-        let is_inside = |line: &&str| line.trim().is_empty() || line.len() - line.trim_start().len() > indent;
-        spanning(later().take_while(is_inside).map(str::len).sum())
-    } else if let Some(marker) = value.strip_prefix("<<") {
-        spanning(later().take_while(|line| line.trim() != marker.trim_start_matches('-').trim()).map(str::len).sum())
-    } else if value.ends_with('\\') {
-        let continued = later().take_while(|line| line.trim_end().ends_with('\\')).count() + 1;
-        Some(start..spanning(later().take(continued).map(str::len).sum())?.end)
-    } else if value.starts_with(['{', '[']) && !value.starts_with("{{") {
-        None
-    } else {
-        Some(start..start + value.trim_end_matches([',', ' ', '"', '\'']).len())
-    }
 }

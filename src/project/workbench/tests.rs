@@ -246,6 +246,59 @@ fn a_link_holds_no_value_that_topics_do_without() {
 }
 
 #[test]
+fn a_secret_is_found_wherever_it_stands_in_its_line() {
+    let resource = "resource \"kafka_topic\" \"t\" {\n  name = \"t\"\n  partitions = 1\n  replication_factor = 1\n}\n";
+    let hcl = format!(
+        "{resource}locals {{\n  creds = {{ user = \"u\", password = \"in-inline\" }}\n}}\n\
+         variable \"v\" {{\n  default = \"in-sensitive\"\n  sensitive = true\n}}\n"
+    );
+    let topic = "{ apiVersion: kafka.strimzi.io/v1, kind: KafkaTopic, metadata: { name: a } }";
+    let list = format!("kind: List\nitems:\n- {topic}\n- kind: Secret\n  data:\n    user.p12: in-list\n");
+    let compose = "services:\n  db:\n    environment: { DB_PASS: in-short, MYSQL_PWD: 'in-quotes' }\n  init:\n    \
+                   command: rpk topic create b --password=in-flag\n";
+    let json = r#"{"provider":{"kafka":{"bootstrap_servers":["b:9092"],"sasl_password":"in-json"}}}"#;
+    let files = [("main.tf", &*hcl), ("p.tf.json", json), ("list.yaml", &list), ("compose.yaml", compose)];
+    let reduction = project(&files).reduced(0).unwrap();
+    let all: String = reduction.files.iter().map(|file| &*file.text).collect();
+    assert!(reduction.files.len() == 4 && !all.contains("in-"), "{all}");
+}
+
+#[test]
+fn environments_that_nothing_names_are_told_apart() {
+    let topics = "topicwise: 1\ntopics: [orders]\n";
+    let declared = "topicwise: 1\ntopics: [{ name: a, cluster: bus }]\n";
+    let other = "topicwise: 1\ntopics: [{ name: a, cluster: own }]\n";
+    let merged = |files: &[(&str, &str)]| Bench::new("", files).overview()["merged"].clone();
+    assert_eq!(
+        merged(&[("k/dev/a/t.yaml", topics), ("k/prod/t.yaml", topics)]),
+        json!([{ "name": "dev", "paths": ["k/dev/**"] }, { "name": "prod", "paths": ["k/prod/**"] }])
+    );
+    let files = [("dev/t.yaml", declared), ("prod/t.yaml", declared), ("prod/own.yaml", other)];
+    assert_eq!(merged(&files)[1], json!({ "name": "prod", "paths": ["prod/t.yaml"] }));
+    assert_eq!(Bench::new("", &files).overview()["environments"], json!({ "own": "prod" }));
+    assert_eq!(merged(&[("t.yaml", topics), ("test/t.yaml", topics)]), json!([]));
+}
+
+#[test]
+fn a_count_that_is_not_known_is_not_raised() {
+    let mut bench = Bench::new("", &[("main.tf", RESOURCE)]);
+    bench.cluster = "b:9092";
+    let refusal =
+        bench.call("addPartitions", &json!({ "name": "token-resets", "changes": { "total": 2 } })).unwrap_err();
+    assert!(refusal.starts_with("main.tf: the partition count of"), "{refusal}");
+    assert_eq!(bench.overview()["topics"][0]["isPartlyUnknown"], true);
+}
+
+#[test]
+fn a_topic_that_only_the_default_version_would_refuse_is_in_the_cluster() {
+    let topics = "topicwise: 1\ntopics: [{ name: a, config: { message.timestamp.difference.max.ms: 1 } }]";
+    let is_refused = |settings| {
+        Bench::new("", &[("t.yaml", topics), ("topicwise.yaml", settings)]).overview()["topics"][0]["isRefused"] == true
+    };
+    assert!(!is_refused("") && is_refused("target: kafka@4.4"));
+}
+
+#[test]
 fn only_files_that_bear_on_topics_are_needed() {
     let files = [
         ("topics/a.yaml", STRIMZI),

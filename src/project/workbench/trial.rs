@@ -123,7 +123,7 @@ impl TopicTrial {
         // A name that was defined twice already is no reason to stop another change.
         let is_clash = self.taken.contains(&key) && was.as_ref() != Some(&key);
         let existing =
-            self.cluster.own_topic(&topic).filter(|_| !self.taken.contains(&key)).map(|stored| &stored.topic);
+            if self.taken.contains(&key) { None } else { self.cluster.own_topic(&topic).map(|stored| &stored.topic) };
         let mut decision = if existing.is_some() {
             self.cluster.decide_update(&topic, &scope)
         } else {

@@ -10,7 +10,7 @@ use crate::model::finding::{Finding, Severity, rules};
 use crate::model::settings::Settings;
 use crate::model::settings::policy::{CompiledRule, RuleSubject};
 use crate::rules::LIMIT;
-use crate::syntax::cel::{Stop, Subject};
+use crate::syntax::cel::{Datum, Stop, Subject};
 
 rules! {
     FAILED = "policy-rule-failed", Policy, Error,
@@ -57,16 +57,31 @@ pub fn passes(rule: &CompiledRule, variables: Variables) -> Result<bool, Stop> {
 
 pub fn apply(rule: &CompiledRule, settings: &Settings, variables: Variables) -> Option<Finding> {
     let severity = settings.graded(rule.rule.id, rule.severity)?;
-    let finding = match passes(rule, variables) {
+    let mut finding = match passes(rule, variables) {
         Ok(true) => return None,
         Ok(false) => {
             let mut finding = rule.rule.finding(escaped(&rule.message).into_owned()).severity(severity);
             finding.help = rule.help.as_ref().map(|help| escaped(help).into_owned().into());
+            finding.value = Some(values_read(rule, variables).into());
             finding
         }
-        Err(stop) => stopped(&format!("the rule {}", quoted(rule.rule.id)), stop, severity),
+        Err(stop) => {
+            let mut finding = stopped(&format!("the rule {}", quoted(rule.rule.id)), stop, severity);
+            (finding.stopped_rule, finding.value) = (Some(rule.rule), Some(rule.rule.id.into()));
+            finding
+        }
     };
-    Some(finding.on(rule.field.clone()))
+    finding.field = rule.field.clone();
+    Some(finding)
+}
+
+/// By these a baseline tells one breach of the rule from the next. The earlier version is no part of a breach.
+fn values_read(rule: &CompiledRule, variables: Variables) -> String {
+    let variables = Variables { before: Version::Absent, ..variables };
+    let expressions = rule.when.iter().chain([&rule.require]);
+    let inputs = expressions.flat_map(|own| own.inputs(&|path, question| variables.at(path, question)));
+    let user = variables.used.map(|used| used.at(&["user".into()], 0));
+    user.into_iter().chain(inputs).map(|input| input.unwrap_or(Datum::Null).to_string()).collect::<Vec<_>>().join(" ")
 }
 
 /// The finding of a rule that gave no verdict. `title` names the rule, and `severity` is what its refusal would have.

@@ -11,12 +11,12 @@ pub mod values;
 pub mod variables;
 
 use crate::base::text::{escaped, name_matches, quoted};
-use crate::model::Field;
 use crate::model::context::Effective;
 use crate::model::finding::{Finding, rules};
 use crate::model::settings::path_matches;
 use crate::model::settings::policy::foreign::ForeignExpression;
 use crate::model::settings::policy::{Policy, Selector};
+use crate::model::{Field, Topic};
 
 rules! {
     UNDECIDED = "policy-unchecked", Unchecked, Note,
@@ -53,22 +53,31 @@ fn selects(selector: &Selector, config: &Effective, findings: &mut Vec<Finding>)
         && selector
             .paths
             .as_ref()
-            .is_none_or(|globs| topic.file().is_some_and(|file| globs.0.iter().any(|glob| path_matches(glob, file))))
+            .zip(topic.file())
+            .is_none_or(|(globs, file)| globs.0.iter().any(|glob| path_matches(glob, file)))
         && values::meets_all(&selector.config, config, findings)
         && selector
             .labels
             .iter()
             .all(|(key, glob)| label(config, key, findings).flatten().is_some_and(|value| name_matches(&glob.0, value)))
+        && (selector.paths.is_none() || has_file(topic, findings))
 }
 
-/// The label's value, if it is set; `None` with a finding if a template hides it.
+fn has_file(topic: &Topic, findings: &mut Vec<Finding>) -> bool {
+    if topic.file().is_none() {
+        findings.push(UNDECIDED.finding("a scope on paths was not applied: a request comes from no file"));
+    }
+    topic.file().is_some()
+}
+
+/// The label's value, if it is set; `None` with a finding if it is not known.
 fn label<'a>(config: &Effective<'a>, key: &str, findings: &mut Vec<Finding>) -> Option<Option<&'a str>> {
     let value = config.topic.labels.get(key).map(|value| &**value);
     if value.is_none()
         && config.topic.unknown.iter().any(|field| &**field == "labels" || field.strip_prefix("labels.") == Some(key))
     {
         let finding =
-            UNDECIDED.finding(format!("a template hides the label {}, which a house rule depends on", escaped(key)));
+            UNDECIDED.finding(format!("the label {} is not known, and a house rule depends on it", escaped(key)));
         findings.push(finding.on(Field::Label(key.into())));
         return None;
     }

@@ -78,7 +78,10 @@ pub fn check_owned(policy: &Policy, layers: &Layers, name: &str) -> Option<Findi
 }
 
 pub fn check_folder(policy: &Policy, topic: &Topic) -> Option<Finding> {
-    let file = topic.file().filter(|_| !topic.hides("name"))?;
+    if topic.hides("name") {
+        return None;
+    }
+    let file = topic.file()?;
     let owner = policy.owner(&topic.name).filter(|owner| !owner.has_file(file))?;
     let host = policy.owners.iter().find(|host| host.has_file(file))?;
     let [name, owner, host] = [&topic.name, &owner.name, &host.name].map(|text| quoted(text));

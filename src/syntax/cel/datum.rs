@@ -1,6 +1,7 @@
 //! The values that an expression is given.
 
 use crate::base::text::Text;
+use std::fmt;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Datum {
@@ -65,6 +66,25 @@ impl Datum {
             Self::List(items) => items.iter().all(Self::is_known_in_full),
             Self::Map(entries) => entries.iter().all(|(_, value)| value.is_known_in_full()),
             _ => true,
+        }
+    }
+}
+
+/// Baselines hold this text.
+impl fmt::Display for Datum {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Null => write!(out, "null"),
+            Self::Bool(flag) => write!(out, "{flag}"),
+            Self::Int(number) => write!(out, "{number}"),
+            Self::Double(number) => write!(out, "{number}"),
+            Self::Text(text) => write!(out, "{text}"),
+            Self::List(items) => write!(out, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(" ")),
+            Self::Map(entries) | Self::PartialMap(entries) => {
+                let entries: Vec<String> = entries.iter().map(|(key, value)| format!("{key}={value}")).collect();
+                write!(out, "{{{}}}", entries.join(" "))
+            }
+            Self::Hidden => write!(out, "?"),
         }
     }
 }

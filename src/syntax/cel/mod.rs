@@ -25,8 +25,9 @@ pub struct Expression {
     pub source: Text,
     /// In the order of the source.
     pub reads: Vec<Read>,
-    /// Paths that go through a loop's variable, and so hold `EACH_ITEM`.
-    pub item_paths: Vec<Vec<Text>>,
+    /// Paths that are no input: those through a loop's variable, which hold `EACH_ITEM`, and optional ones.
+    pub inner_paths: Vec<Vec<Text>>,
+    pub comparisons: Vec<Comparison>,
     program: engine::Program,
     /// The first few sets of inputs, with their outcomes. Most topics have the same values as many others.
     remembered: RefCell<Vec<(Vec<Lookup>, Outcome)>>,
@@ -41,6 +42,15 @@ pub struct Read {
     /// The variable, and then each field or key.
     pub path: Vec<Text>,
     pub question: Question,
+}
+
+/// A path that is compared with a literal.
+#[derive(Debug)]
+pub struct Comparison {
+    pub path: Vec<Text>,
+    pub literal: Datum,
+    /// By `==`, `!=` or `in`, and not for its order.
+    pub is_exact: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -190,7 +200,7 @@ impl Read {
 }
 
 /// `topic.config["retention.ms"]`
-fn spelled(path: &[Text]) -> String {
+pub fn spelled(path: &[Text]) -> String {
     let step = |(index, step): (usize, &Text)| match index {
         0 => step.to_string(),
         _ if !step.is_empty() && step.chars().all(|c| c.is_ascii_alphabetic()) => format!(".{step}"),

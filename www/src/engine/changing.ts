@@ -25,6 +25,12 @@ function sharedByLink({ workspace }: Session, edits: readonly Edit[]): Refusal |
   return undefined;
 }
 
+function inMergedEnvironments({ shown }: Session, edits: readonly Edit[]): Refusal | undefined {
+  const names = shown.overview.merged.map(({ name }) => name);
+  if (edits.length === 0 || names.length === 0) return undefined;
+  return { message: `it could be meant for ${names.join(" or ")}; first say above whether they are one cluster` };
+}
+
 function made(session: Session, edits: readonly Edit[], kept: string | undefined): Changed {
   const { name, kept: keptBefore } = session.shown;
   if (edits.length === 0 && kept === keptBefore) return {};
@@ -32,7 +38,7 @@ function made(session: Session, edits: readonly Edit[], kept: string | undefined
   const refusal =
     wanted && wanted !== name
       ? { message: `the files no longer describe ${wanted}; pick a cluster` }
-      : sharedByLink(session, edits);
+      : (inMergedEnvironments(session, edits) ?? sharedByLink(session, edits));
   if (refusal) return { refusal };
   return { change: { ...session.apply(edits), cluster: { name, kept } } };
 }

@@ -2,7 +2,7 @@ import type { ComponentType } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import type { Analysis } from "../engine/analysis";
 import { messageOf } from "../format";
-import { showCluster } from "../state/actions";
+import { listClusters, showCluster } from "../state/actions";
 import { isStoring } from "../state/keeping";
 import { showFile, type ViewName, view } from "../state/navigation";
 import { hasStarted } from "../state/startup";
@@ -85,6 +85,26 @@ function LostCluster() {
   );
 }
 
+/** Until this is settled, a form or a command could write to the wrong one. */
+function MergedEnvironments() {
+  const { merged = [], cluster = "" } = analysis.value ?? {};
+  if (merged.length === 0 || failure.value) return null;
+  const asOne = [{ name: cluster || "main", paths: merged.flatMap(({ paths }) => paths) }];
+  return (
+    <div class="failure callout warning" role="alert">
+      <Icon name="warning" />
+      <div>
+        The folders of <strong>{merged.map(({ name }) => name).join(", ")}</strong> are shown as one cluster, because no
+        file says which is which. Choose before you change a topic.
+      </div>
+      <Button tone="primary" onClick={() => listClusters(merged)}>
+        Keep them apart
+      </Button>
+      <Button onClick={() => listClusters(asOne)}>They are one cluster</Button>
+    </div>
+  );
+}
+
 export function App() {
   const isDragging = usePageEvents();
   return (
@@ -95,6 +115,7 @@ export function App() {
         <Progress />
         {failure.value && <Failure message={failure.value} />}
         <LostCluster />
+        <MergedEnvironments />
         {hasStarted.value && <CurrentView key={view.value} name={view.value} />}
       </main>
       <Notices />

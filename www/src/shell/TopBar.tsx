@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Analysis } from "../engine/analysis";
 import { EXAMPLES } from "../examples";
-import { counted } from "../format";
+import { counted, figure } from "../format";
 import { chooseTarget, showCluster } from "../state/actions";
 import { current, shelf } from "../state/keeping";
 import { view } from "../state/navigation";
@@ -33,7 +33,11 @@ function WorkspacePicker() {
   );
 }
 
-function TargetPickers({ analysis: { target, targets, chosenTarget, cluster, clusters } }: { analysis: Analysis }) {
+function TargetPickers({ analysis }: { analysis: Analysis }) {
+  const { target, targets, chosenTarget, cluster, clusters, environments } = analysis;
+  // The picker cuts a long name at its end.
+  const titleOf = (name: string) =>
+    Object.hasOwn(environments, name) ? `${environments[name]}: ${name}` : name || "(unnamed)";
   const known = [...new Set([...targets, ...(chosenTarget ? [target] : [])])];
   const automatic = chosenTarget ? "From the files" : `${targetTitle(target)} (auto)`;
   return (
@@ -48,7 +52,7 @@ function TargetPickers({ analysis: { target, targets, chosenTarget, cluster, clu
         <Select
           label="Cluster"
           value={cluster}
-          options={clusters.map((name) => [name, name || "(unnamed)"])}
+          options={clusters.map((name) => [name, titleOf(name)])}
           onChange={showCluster}
         />
       )}
@@ -57,7 +61,7 @@ function TargetPickers({ analysis: { target, targets, chosenTarget, cluster, clu
 }
 
 function Verdict({ analysis: { report } }: { analysis: Analysis }) {
-  const { errors, warnings } = report.summary;
+  const { errors, warnings, unchecked } = report.summary;
   const tone = !report.ok ? "error" : warnings > 0 ? "warning" : "ok";
   const verdict = errors > 0 ? counted(errors, "error") : report.ok ? "Passes" : "Fails: not all checked";
   const showFindings = () => {
@@ -69,6 +73,7 @@ function Verdict({ analysis: { report } }: { analysis: Analysis }) {
       <span>
         {verdict}
         {warnings > 0 && <span class="wide-only">, {counted(warnings, "warning")}</span>}
+        {unchecked > 0 && <span class="wide-only">, {figure(unchecked)} unchecked</span>}
       </span>
     </button>
   );

@@ -16,6 +16,14 @@ export function chooseTarget(target: string | undefined): Promise<boolean> {
   });
 }
 
+export function listClusters(clusters: { name: string; paths: string[] }[]): Promise<boolean> {
+  return attempt("list the clusters", async () => {
+    await make("changeSettings", { clusters });
+    showCluster(clusters[0]?.name ?? "");
+    notifyUndoable(`Listed the clusters in ${workspace.peek().settings.path}.`);
+  });
+}
+
 /** It is no step of undo, but undo returns to the cluster that a change was made in. */
 export function showCluster(cluster: string): void {
   topicPanel.value = undefined;

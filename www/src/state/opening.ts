@@ -19,7 +19,7 @@ function tell(remarks: string[]): void {
     notify(`${remarks.join(". ")}.`, { isProblem: true, isCurrent: () => current.value.id === id });
 }
 
-/** Without git's index nothing tells of a withheld link, but a provider that was behind one is missed. */
+/** Without git's index nothing tells of a withheld link, but the name of a cluster that was behind one is missed. */
 async function keepEnvironmentsApart(): Promise<string[]> {
   const clusters = await ask("unnamedEnvironments").catch(() => []);
   if (clusters.length === 0) return [];

@@ -1,4 +1,5 @@
 import type { Use } from "topicwise";
+import { analysis } from "../state/store";
 import { Place } from "./Findings";
 import { Badge, Some } from "./layout";
 
@@ -29,7 +30,9 @@ export function referenceOf({ topic, match }: Use): string {
 }
 
 export function describeUse(use: Use): string {
-  return use.match === "name" ? KINDS[use.kind] : `${KINDS[use.kind]}, by ${referenceOf(use)}`;
+  const isUnplaced = use.cluster === undefined && Boolean(analysis.value?.cluster);
+  const reach = use.match === "name" ? "" : `, by ${referenceOf(use)}`;
+  return `${KINDS[use.kind]}${reach}${isUnplaced ? ", perhaps of another cluster" : ""}`;
 }
 
 export function Uses({ uses }: { uses: readonly Use[] }) {

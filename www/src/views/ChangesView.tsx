@@ -83,8 +83,8 @@ export function ChangesView() {
       </Some>
       {!disabled && (
         <p class="hint">
-          <code>git apply</code> takes the patch. A zip holds the new and changed files under their paths, and cannot
-          delete one.
+          <code>git apply</code> takes the patch, in the folder that you opened. A zip holds the new and changed files
+          under their paths, and cannot delete one.
         </p>
       )}
     </div>

@@ -1,6 +1,7 @@
 // Runs the workspace in a thread of its own, and starts another when that one has ended.
 
 import { Worker } from "node:worker_threads";
+import { packageFile } from "../../package-files.js";
 import type { Listener, Workspace } from "./workspace.js";
 
 export interface ToWorker {
@@ -36,7 +37,7 @@ export class EngineThread {
   }
 
   #start(): Worker {
-    const worker = new Worker(new URL("./worker.js", import.meta.url));
+    const worker = new Worker(packageFile("pkg/dist/cli/lsp/worker.js"));
     let reason = "the engine stopped";
     worker.on("message", (message: FromWorker) => {
       if (message.kind === "answer") this.#waiting.shift()?.(message.value as never);

@@ -115,6 +115,9 @@ export class Session implements Supervisor {
   #publish(path: string, notices: Notice[]): void {
     if (notices.length > 0) this.#published.set(path, notices);
     else this.#published.delete(path);
+    // An editor may show nothing of a closed file, and then the others would seem to pass.
+    const failure = notices.find(({ rule }) => rule === undefined);
+    if (failure && !this.open.has(path)) this.#say(MessageType.Error, `${path}: ${failure.message}`);
     const diagnostics = notices.map((notice) => diagnostic(notice, this.uriOf));
     void this.connection.sendDiagnostics({ uri: this.uriOf(path), diagnostics });
   }

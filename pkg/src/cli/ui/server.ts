@@ -9,8 +9,9 @@ import { extname, join, sep } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { TopicwiseError } from "../../engine.js";
+import { packageFile } from "../../package-files.js";
 
-const FOLDER = fileURLToPath(new URL("../../../www", import.meta.url));
+const FOLDER = fileURLToPath(packageFile("pkg/www"));
 const PROJECT_PATH = "project.json";
 const SAVE_PATH = "save";
 const LARGEST_REQUEST = 256 * 2 ** 20;

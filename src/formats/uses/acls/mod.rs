@@ -115,7 +115,7 @@ pub fn principal(node: &Node, route: Route) -> User {
         Value::Unknown(cause) => cause.trim_matches('"').into(),
         _ => node.text().cloned().unwrap_or_default(),
     };
-    User::new(name, UseKind::Acl, node.span, route)
+    User { is_name_hidden: literal(node).is_none(), ..User::new(name, UseKind::Acl, node.span, route) }
 }
 
 /// How a tool spells Kafka's words.

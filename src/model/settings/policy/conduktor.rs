@@ -138,8 +138,10 @@ impl Resource {
 }
 
 fn conditions(spec: &Node) -> Vec<Condition> {
-    let is_for_topics = spec.text_at(&["targetKind"]).is_none_or(|kind| kind == "Topic");
-    let Some(rules) = spec.get("rules").filter(|_| is_for_topics) else { return Vec::new() };
+    if spec.text_at(&["targetKind"]).is_some_and(|kind| kind != "Topic") {
+        return Vec::new();
+    }
+    let Some(rules) = spec.get("rules") else { return Vec::new() };
     let condition = |rule: &Node| Condition {
         expression: ForeignExpression::of(rule.get("condition").unwrap_or(rule), &["metadata", "spec"]),
         message: rule.get("errorMessage").and_then(Node::text).cloned(),

@@ -68,13 +68,15 @@ impl JikkouPolicy {
         let failures = [("FAIL", OnFailure::Fail), ("FILTER", OnFailure::Filter), ("CONTINUE", OnFailure::Continue)];
         let strategies = [("ALL", Strategy::All), ("ANY", Strategy::Any), ("NONE", Strategy::None)];
         let strategy = choice(resource.at(&["spec", "selector", "matchingStrategy"]), &strategies)?;
+        let no_rules = || Error::new("a policy needs spec.rules").at(name.unwrap_or(resource).span);
+        let rules = resource.at(&["spec", "rules"]).ok_or_else(no_rules)?;
         Ok(Self {
             name: name.and_then(Node::text).cloned().unwrap_or_else(|| "unnamed".into()),
             span: name.unwrap_or(resource).span,
             on_failure: choice(resource.at(&["spec", "failurePolicy"]), &failures)?.unwrap_or(OnFailure::Fail),
             strategy: selector.map(|_| strategy.unwrap_or(Strategy::All)),
             selectors: selector.map(selectors).transpose()?.unwrap_or_default(),
-            rules: items(resource.at(&["spec", "rules"]))?.iter().map(rule).collect::<Result<_>>()?,
+            rules: items(Some(rules))?.iter().map(rule).collect::<Result<_>>()?,
         })
     }
 

@@ -1,5 +1,6 @@
 //! The organisation's own rules, as the `policy` setting gives them.
 
+mod comparisons;
 pub mod conduktor;
 mod constraint;
 pub mod foreign;
@@ -22,6 +23,12 @@ use crate::syntax::tree::{AnyScalar, Node};
 use serde::{Deserialize, Deserializer, de::IgnoredAny};
 use std::rc::Rc;
 use vocabulary::Vocabulary;
+
+/// The small build refuses any rule, so it has no need to read one.
+#[cfg(not(feature = "files"))]
+fn unread<'de, D: serde::Deserializer<'de>>(rules: D) -> std::result::Result<Vec<HouseRule>, D::Error> {
+    Vec::<IgnoredAny>::deserialize(rules).map(|_| Vec::new())
+}
 
 /// House rules. An entry of `scopes` has the same shape, with a `match` and without what is marked "top level only".
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -59,6 +66,7 @@ pub struct Policy {
     pub owners: Vec<Owner>,
     /// Top level only. Rules of your own, in CEL.
     #[cfg_attr(test, schemars(skip_serializing))]
+    #[cfg_attr(not(feature = "files"), serde(deserialize_with = "unread"))]
     pub rules: Vec<HouseRule>,
     /// Top level only.
     pub waivers: Vec<Waiver>,
@@ -265,7 +273,7 @@ impl Policy {
         if cfg!(feature = "files") {
             self.compiled_rules = self.compile_rules(written.get("rules").map_or(&[][..], Node::items), extra_keys)?;
         } else {
-            self.check_has_no_cel()?;
+            self.check_has_no_cel(written)?;
         }
         self.needs_origins = !self.rules.is_empty()
             || !self.conduktor_resources.is_empty()
@@ -274,9 +282,9 @@ impl Policy {
         Ok(())
     }
 
-    fn check_has_no_cel(&self) -> Result<()> {
+    fn check_has_no_cel(&self, written: &Node) -> Result<()> {
         let holds_cel = |own: &conduktor::Resource| matches!(&own.kind, conduktor::Kind::ResourcePolicy(rules) if !rules.is_empty());
-        if !self.rules.is_empty() {
+        if written.get("rules").is_some_and(|rules| !rules.items().is_empty()) {
             return Err(Error::needs_full_engine("rules"));
         }
         if self.conduktor_resources.iter().any(holds_cel) {

@@ -12,6 +12,8 @@ use serde::Deserialize;
 use std::ops::Range;
 use std::rc::Rc;
 
+const NEARBY_BYTES: usize = 24;
+
 /// A rule of your own, in CEL.
 #[derive(Debug, Clone, Deserialize)]
 #[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
@@ -142,13 +144,21 @@ impl RuleFault {
         Self { key, message, range: None }
     }
 
-    /// Points into the value, if the file has it letter for letter, and otherwise at all of it.
+    /// Points into the value, if the file has it letter for letter, and otherwise quotes the place.
     pub fn into_error(self, rule: &Node) -> Error {
         let value = rule.get(self.key).unwrap_or(rule);
         let quotes = usize::from(matches!(value.value, Value::Quoted(_)));
         let is_literal = value.text().is_some_and(|text| value.span.range().len() == text.len() + 2 * quotes);
-        let part = self.range.filter(|_| is_literal).map(|range| range.start + quotes..range.end + quotes);
-        Error::new(self.message).within(self.key).at(part.map_or(value.span, |part| value.span.part(part)))
+        let (message, span) = match (self.range, value.text()) {
+            (Some(range), _) if is_literal => (self.message, value.span.part(range.start + quotes..range.end + quotes)),
+            (Some(range), Some(text)) if range.len() < text.len() => {
+                let rest = text.get(range.start..).and_then(|rest| rest.lines().next()).unwrap_or_default();
+                let near = rest.get(..rest.floor_char_boundary(NEARBY_BYTES)).filter(|near| !near.is_empty());
+                (near.iter().fold(self.message, |message, near| format!("{message} (at {})", quoted(near))), value.span)
+            }
+            _ => (self.message, value.span),
+        };
+        Error::new(message).within(self.key).at(span)
     }
 }
 

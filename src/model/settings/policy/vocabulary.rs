@@ -1,6 +1,6 @@
 //! The names that a house rule may read, so that a misspelt one is found before any topic is seen.
 
-use super::RuleSubject;
+use super::{RuleSubject, comparisons};
 use crate::base::text::{Text, alternatives, glob_matches, nearest, quoted};
 use crate::model::Field;
 use crate::model::context::AIVEN_KEYS;
@@ -23,9 +23,13 @@ impl Vocabulary<'_> {
             RuleSubject::Use => ["use", "topic"],
         };
         let expression = Expression::compile(source, &variables)?;
-        for path in expression.reads.iter().map(|read| &read.path).chain(&expression.item_paths) {
+        for path in expression.reads.iter().map(|read| &read.path).chain(&expression.inner_paths) {
             let steps: Vec<&str> = path.iter().map(|step| &**step).collect();
             self.check_path(&steps).map_err(|(word, reason)| Fault::at_word(reason, source, word))?;
+        }
+        for comparison in &expression.comparisons {
+            let at_literal = |reason| Fault::at_word(reason, source, &comparison.literal.to_string());
+            comparisons::check(comparison).map_err(at_literal)?;
         }
         Ok(expression)
     }

@@ -34,7 +34,10 @@ pub struct Waiver {
 pub fn covers(rules: &[Text], finding: &Finding) -> bool {
     match rules {
         [] => matches!(finding.rule.class, FindingClass::Policy | FindingClass::Risk),
-        _ => rules.iter().any(|glob| crate::base::text::glob_matches(glob, finding.rule.id)),
+        _ => {
+            let mut own = finding.stopped_rule.into_iter().chain([finding.rule]);
+            own.any(|rule| rules.iter().any(|glob| crate::base::text::glob_matches(glob, rule.id)))
+        }
     }
 }
 

@@ -35,7 +35,10 @@ impl Judge<'_> {
     }
 
     fn check_access(&mut self, by: &Placed, settings: &Settings) {
-        let Some(file) = by.file(self.uses.sources).filter(|_| by.user.kind == UseKind::Acl) else { return };
+        if by.user.kind != UseKind::Acl {
+            return;
+        }
+        let Some(file) = by.file(self.uses.sources) else { return };
         let hosts = owners::of_file(&settings.policy, &file);
         if hosts.is_empty() {
             return;

@@ -5,6 +5,7 @@ use super::names::{NEAR_MISS, UNDEFINED, is_turned_on};
 use crate::base::error::Result;
 use crate::base::text::{Text, name_matches, quoted};
 use crate::cluster::Cluster;
+use crate::formats::problems::SYNTAX;
 use crate::model::finding::{Diagnostic, FindingClass, Severity};
 use crate::model::settings::Settings;
 use crate::project::groups::{Group, groups};
@@ -27,6 +28,10 @@ impl Project {
         let is_defined = |name| groups.iter().any(|group| defined.named(&full_name(group, name)).next().is_some());
         if names.iter().all(is_defined) {
             return Ok(vec![Vec::new(); names.len()]);
+        }
+        // A file that cannot be parsed may define the others.
+        if let Some(fault) = estate.findings.iter().find(|own| own.rule.id == SYNTAX.id) {
+            return Err(fault.to_error().located(&estate.sources));
         }
 
         let mut candidates: Vec<&Settings> = groups.iter().map(|group| &group.context.settings).collect();

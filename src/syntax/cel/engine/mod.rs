@@ -38,9 +38,9 @@ pub fn compile(source: &Text, variables: &[&str]) -> Result<Expression, Fault> {
     let mut tree = parser.parse(source).map_err(|failed| syntax_fault(source, &failed.errors))?;
     let mut rewriter = Rewriter::new(source, variables);
     rewriter.rewrite(&mut tree)?;
-    let Rewriter { reads, item_paths, patterns, .. } = rewriter;
+    let Rewriter { reads, inner_paths, comparisons, patterns, .. } = rewriter;
     let program = Program { tree, patterns: patterns.into() };
-    Ok(Expression { source: source.clone(), reads, item_paths, program, remembered: Default::default() })
+    Ok(Expression { source: source.clone(), reads, inner_paths, comparisons, program, remembered: Default::default() })
 }
 
 fn syntax_fault(source: &str, errors: &[ParseError]) -> Fault {
@@ -95,6 +95,14 @@ fn failure(error: &ExecutionError) -> Failure {
             Failure::Other(shortened(&format!("{function}: {message}")))
         }
         ExecutionError::Overflow(..) => Failure::Other("a number overflows; an unlimited value is the largest".into()),
+        ExecutionError::UnsupportedBinaryOperator(_, left, right)
+        | ExecutionError::ValuesNotComparable(left, right) => {
+            let [left, right] = [left, right].map(|value| value.type_of());
+            Failure::Other(format!("the operator does not take {left} with {right}; convert one, as double() does"))
+        }
+        ExecutionError::DivisionByZero(_) | ExecutionError::RemainderByZero(_) => {
+            Failure::Other("it divides by zero".into())
+        }
         _ => Failure::Other(shortened(&error.to_string())),
     }
 }

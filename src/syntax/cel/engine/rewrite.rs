@@ -4,7 +4,7 @@ use super::library::{self, COSTLY, METERED, TURNS};
 use crate::base::limits;
 use crate::base::text::pattern::Pattern;
 use crate::base::text::{Text, alternatives, nearest, quoted};
-use crate::syntax::cel::{EACH_ITEM, Fault, Question, Read};
+use crate::syntax::cel::{Comparison, Datum, EACH_ITEM, Fault, Question, Read};
 use cel::IdedExpr;
 use cel::common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, LiteralValue, operators};
 use std::mem::take;
@@ -28,7 +28,8 @@ pub struct Rewriter<'a> {
     /// What it takes to go once through all that has been rewritten.
     steps: usize,
     pub reads: Vec<Read>,
-    pub item_paths: Vec<Path>,
+    pub inner_paths: Vec<Path>,
+    pub comparisons: Vec<Comparison>,
     pub patterns: Vec<(String, Pattern)>,
 }
 
@@ -42,8 +43,8 @@ pub fn too_deep() -> String {
 
 impl<'a> Rewriter<'a> {
     pub fn new(source: &'a str, variables: &'a [&'a str]) -> Self {
-        let (reads, item_paths, patterns) = Default::default();
-        Self { source, variables, scope: Vec::new(), depth: 0, steps: 0, reads, item_paths, patterns }
+        let (reads, inner_paths, comparisons, patterns) = Default::default();
+        Self { source, variables, scope: Vec::new(), depth: 0, steps: 0, reads, inner_paths, comparisons, patterns }
     }
 
     pub fn rewrite(&mut self, node: &mut IdedExpr) -> Result<(), Fault> {
@@ -51,8 +52,12 @@ impl<'a> Rewriter<'a> {
             return Err(Fault { message: too_deep(), range: 0..self.source.len() });
         }
         self.steps += 1;
+        if let Expr::Call(called) = &node.expr {
+            self.inner_paths.extend(self.optional_path(called));
+            self.comparisons.extend(self.comparisons_in(called));
+        }
         match self.read_of(&node.expr) {
-            Some(read) if read.path.iter().any(|step| &**step == EACH_ITEM) => self.item_paths.push(read.path),
+            Some(read) if read.path.iter().any(|step| &**step == EACH_ITEM) => self.inner_paths.push(read.path),
             Some(read) => {
                 node.expr = self.input(read);
                 return Ok(());
@@ -135,9 +140,45 @@ impl<'a> Rewriter<'a> {
         Some(start.into_iter().chain(steps.into_iter().rev().map(Text::from)).collect())
     }
 
+    /// That of `a.?b` or `a[?"b"]`.
+    fn optional_path(&self, called: &CallExpr) -> Option<Path> {
+        match (called.func_name.as_str(), called.args.as_slice()) {
+            (operators::OPT_SELECT | operators::OPT_INDEX, [map, key]) => {
+                Some([self.path_of(&map.expr)?, vec![literal_text(key)?.into()]].concat())
+            }
+            _ => None,
+        }
+    }
+
+    fn comparisons_in(&self, called: &CallExpr) -> Vec<Comparison> {
+        let [left, right] = called.args.as_slice() else { return Vec::new() };
+        let compared = |side: &IdedExpr, other: &IdedExpr, is_exact| {
+            Some(Comparison { path: self.path_of(&side.expr)?, literal: literal_datum(other)?, is_exact })
+        };
+        let either_way = |is_exact| compared(left, right, is_exact).or_else(|| compared(right, left, is_exact));
+        match (called.func_name.as_str(), &right.expr) {
+            (operators::EQUALS | operators::NOT_EQUALS, _) => either_way(true).into_iter().collect(),
+            (operators::LESS | operators::LESS_EQUALS | operators::GREATER | operators::GREATER_EQUALS, _) => {
+                either_way(false).into_iter().collect()
+            }
+            (operators::IN, Expr::List(list)) => {
+                list.elements.iter().filter_map(|item| compared(left, item, true)).collect()
+            }
+            (operators::IN, _) => {
+                let of_items =
+                    |own: Comparison| Comparison { path: [own.path, vec![EACH_ITEM.into()]].concat(), ..own };
+                compared(right, left, true).map(of_items).into_iter().collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     fn read_of(&self, expression: &Expr) -> Option<Read> {
         let member = |map: &IdedExpr, key: &str, question| {
-            let path = self.path_of(&map.expr).filter(|_| key != EACH_ITEM)?;
+            if key == EACH_ITEM {
+                return None;
+            }
+            let path = self.path_of(&map.expr)?;
             Some(Read { path: path.into_iter().chain([key.into()]).collect(), question })
         };
         let is_null = |node: &IdedExpr| node.expr == Expr::Literal(LiteralValue::Null);
@@ -146,8 +187,10 @@ impl<'a> Rewriter<'a> {
             Expr::Call(CallExpr { func_name, args, .. }) if func_name == operators::IN => {
                 member(args.get(1)?, literal_text(args.first()?)?, Question::IsMember)
             }
-            Expr::Call(CallExpr { func_name, args, .. }) if func_name == operators::EQUALS => {
-                let other = args.iter().find(|side| !is_null(side)).filter(|_| args.iter().any(is_null))?;
+            Expr::Call(CallExpr { func_name, args, .. })
+                if func_name == operators::EQUALS && args.iter().any(is_null) =>
+            {
+                let other = args.iter().find(|side| !is_null(side))?;
                 Some(Read { path: self.path_of(&other.expr)?, question: Question::IsNull })
             }
             _ => Some(Read { path: self.path_of(expression)?, question: Question::Value }),
@@ -184,11 +227,11 @@ impl<'a> Rewriter<'a> {
         {
             (called.func_name, called.target) = (qualified, None);
         }
-        called.target.as_deref_mut().into_iter().chain(&mut called.args).try_for_each(|node| self.rewrite(node))?;
-        if is_operator(&called.func_name) {
-            return Ok(());
+        // Before its arguments, which in a macro that we lack hold a variable that nothing binds.
+        if !is_operator(&called.func_name) {
+            self.check_function(called)?;
         }
-        self.check_function(called)?;
+        called.target.as_deref_mut().into_iter().chain(&mut called.args).try_for_each(|node| self.rewrite(node))?;
         if called.func_name == "matches"
             && let Some(source) = called.args.last().and_then(literal_text)
         {
@@ -245,6 +288,15 @@ fn is_operator(name: &str) -> bool {
 
 fn literal_text(node: &IdedExpr) -> Option<&str> {
     if let Expr::Literal(LiteralValue::String(text)) = &node.expr { Some(text.inner()) } else { None }
+}
+
+fn literal_datum(node: &IdedExpr) -> Option<Datum> {
+    match &node.expr {
+        Expr::Literal(LiteralValue::Boolean(flag)) => Some(Datum::Bool(*flag.inner())),
+        Expr::Literal(LiteralValue::Int(number)) => Some(Datum::Int(*number.inner())),
+        Expr::Literal(LiteralValue::Double(number)) => Some(Datum::Double(*number.inner())),
+        _ => literal_text(node).map(Datum::text),
+    }
 }
 
 fn literal_bytes(literal: &LiteralValue) -> usize {

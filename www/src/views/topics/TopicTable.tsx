@@ -39,6 +39,7 @@ export function StatusBadge({ row }: { row: TopicRow }) {
   if (row.isRefused) return row.errors > 0 ? <Badge tone="error">Refused</Badge> : <Badge tone="note">Left out</Badge>;
   if (row.errors > 0) return <Badge tone="error">{counted(row.errors, "error")}</Badge>;
   if (row.warnings > 0) return <Badge tone="warning">{counted(row.warnings, "warning")}</Badge>;
+  if (row.isPartlyUnknown) return <Badge tone="note">Unchecked</Badge>;
   return <Badge tone="ok">OK</Badge>;
 }
 

@@ -48,7 +48,8 @@ export function TopicsView({ analysis }: { analysis: Analysis }) {
     const target = targetTitle(analysis.target);
     const where = analysis.clusters.length > 1 && analysis.cluster ? `${analysis.cluster} (${target})` : target;
     const refused = rows.length > held.length ? `, and ${figure(rows.length - held.length)} left out` : "";
-    return `${counted(held.length, "topic")} with ${counted(partitions, "partition")} on ${where}${refused}`;
+    const atLeast = held.some((row) => row.partitions === undefined) ? "at least " : "";
+    return `${counted(held.length, "topic")} with ${atLeast}${counted(partitions, "partition")} on ${where}${refused}`;
   }, [analysis]);
   return (
     <div class="topics">
