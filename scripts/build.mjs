@@ -29,7 +29,7 @@ function buildEngine(name, { profile, optimisation, features = [] }) {
 
 ensureBuildTools();
 for (const output of ["pkg/wasm", "pkg/dist"]) rmSync(join(root, output), { recursive: true, force: true });
-buildEngine("topicwise", { profile: "release", optimisation: "-Os" });
+buildEngine("topicwise", { profile: "release", optimisation: "-O3" });
 runQuietly("tsc", ["-p", "pkg"]);
 await bundleCommandLine();
 await bundleAsCommonJs("node", "commonjs");

@@ -1,6 +1,6 @@
 //! Names that differ only in letter case, or only in `.` against `_`.
 
-use crate::base::text::{Map, Text};
+use crate::base::text::{ListMap, Map, Text};
 use std::borrow::Cow;
 
 /// Names by their plain spelling. Most names are their own, and are not held here.
@@ -32,7 +32,7 @@ impl Lookalikes {
     }
 
     /// Another of the names in `all` that looks like this one.
-    pub fn find<'a, V>(&'a self, name: &str, all: &'a Map<Text, V>) -> Option<&'a Text> {
+    pub fn find<'a, V>(&'a self, name: &str, all: &'a ListMap<Text, V>) -> Option<&'a Text> {
         let spelling = (self.spell_plainly)(name);
         if spelling != name
             && let Some((plain, _)) = all.get_key_value(&*spelling)
@@ -55,13 +55,13 @@ fn in_lower_case(name: &str) -> Cow<'_, str> {
 fn finds_what_a_search_of_every_name_finds() {
     let by_separators = (Lookalikes::but_for_separators(), (|name| name.replace('.', "_")) as fn(&str) -> String);
     for (mut lookalikes, fold) in [by_separators, (Lookalikes::but_for_case(), str::to_ascii_uppercase)] {
-        let (mut random, mut all) = (fastrand::Rng::with_seed(5), Map::<Text, ()>::default());
+        let (mut random, mut all) = (fastrand::Rng::with_seed(5), ListMap::<Text, ()>::default());
         for _ in 0..2_000 {
             let name: String =
                 (0..random.usize(1..4)).map(|_| random.choice(['a', 'A', 'b', '.', '_']).unwrap()).collect();
             let alike: Vec<&Text> = all.keys().filter(|own| ***own != name && fold(own) == fold(&name)).collect();
             assert!(lookalikes.find(&name, &all).map_or(alike.is_empty(), |found| alike.contains(&found)), "{name}");
-            if all.remove(&*name).is_some() {
+            if all.swap_remove(&*name).is_some() {
                 lookalikes.remove(&name);
             } else {
                 lookalikes.add(&name.as_str().into());

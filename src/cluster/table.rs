@@ -1,7 +1,7 @@
 //! The topics of a cluster, physical and concentrated, indexed for the name rules.
 
 use super::{groupings::Groupings, log::Log, lookalikes::Lookalikes};
-use crate::base::text::{Map, Set, Text};
+use crate::base::text::{ListMap, Map, Set, Text};
 use crate::model::{Compatibility, Topic};
 use crate::rules::naming::neighbours::Neighbours;
 use serde::{Deserialize, Serialize};
@@ -80,7 +80,7 @@ fn concentrated_key(v_cluster: &str, name: &str) -> String {
 #[derive(Debug, Clone)]
 pub struct Table {
     /// Boxed, so that growing the map moves little.
-    by_key: Map<Text, Box<Stored>>,
+    by_key: ListMap<Text, Box<Stored>>,
     by_separators: Lookalikes,
     by_case: Lookalikes,
     /// How many concentrated topics each backing topic holds.
@@ -93,7 +93,7 @@ pub struct Table {
 impl Default for Table {
     fn default() -> Self {
         Self {
-            by_key: Map::default(),
+            by_key: ListMap::default(),
             by_separators: Lookalikes::but_for_separators(),
             by_case: Lookalikes::but_for_case(),
             guests: Map::default(),
@@ -215,7 +215,7 @@ impl Table {
     }
 
     pub fn remove(&mut self, key: &str) -> Option<Box<Stored>> {
-        let stored = self.by_key.remove(key)?;
+        let stored = self.by_key.swap_remove(key)?;
         self.by_separators.remove(key);
         self.by_case.remove(key);
         if let Some(groupings) = self.groupings.get_mut() {

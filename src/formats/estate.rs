@@ -188,7 +188,7 @@ fn read_one(file: FileId, source: &Source, neighbours: &Neighbours, overlays: &O
         let mut is_read = false;
         for filling in neighbours.settings.fillings(&[&source.project_path]) {
             let mut own = Output::default();
-            is_read |= read_file(file, &Surroundings { source, neighbours, overlays, vars: filling.vars }, &mut own);
+            is_read |= read_file(file, &Surroundings::new(source, neighbours, overlays, filling.vars), &mut own);
             filling.claim(&mut own);
             output.append(own);
             if output.is_past_limits() {

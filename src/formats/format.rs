@@ -11,10 +11,12 @@ use super::{
     operators, own_format, plan_file, script, snapshot, spreadsheet, strimzi, topicctl,
 };
 use crate::base::source::{FileId, Source};
+use crate::base::text::{Map, holds};
 use crate::model::settings::Vars;
 use crate::model::target::Target;
 use crate::syntax::command_line;
 use crate::syntax::tree::Node;
+use std::cell::RefCell;
 
 /// All that the engine knows of one format. It stands beside the format's reader.
 pub struct Declaration {
@@ -52,6 +54,18 @@ pub struct Surroundings<'a> {
     pub overlays: &'a Overlays,
     /// The `vars` that hold for this reading of the file.
     pub vars: &'a Vars,
+    mentioned: RefCell<Map<&'static str, bool>>,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn new(source: &'a Source, neighbours: &'a Neighbours<'a>, overlays: &'a Overlays, vars: &'a Vars) -> Self {
+        Self { source, neighbours, overlays, vars, mentioned: RefCell::default() }
+    }
+
+    /// The file is searched once, however many of its documents ask.
+    pub fn mentions(&self, word: &'static str) -> bool {
+        *self.mentioned.borrow_mut().entry(word).or_insert_with(|| holds(&self.source.text, word))
+    }
 }
 
 /// What a format's topics can be created on.

@@ -100,6 +100,7 @@ impl<'a> Loader<'a> {
     pub fn load(mut self) -> Result<Self> {
         let members = &self.group.members;
         self.cluster.reserve(members.len());
+        self.topic_definers.reserve(members.len());
         // Streams, backing topics and rules that several environments define, each in its own way.
         let mut foundations: Map<&str, Vec<usize>> = Map::default();
         let mut current = None;

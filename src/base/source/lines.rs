@@ -26,12 +26,12 @@ pub struct Lines {
 impl Tally {
     fn after(mut self, bytes: &[u8], range: Range<usize>) -> Self {
         let mut rest = bytes.get(range.clone()).unwrap_or_default();
-        for offset in memchr::memchr2_iter(b'\n', b'\r', rest) {
-            let end = range.start + offset + 1;
-            if !matches!(bytes.get(end - 1..), Some([b'\r', b'\n', ..])) {
-                self = Self { breaks: self.breaks + 1, line_start: end as u32, units: 0 };
-                rest = bytes.get(end..range.end).unwrap_or_default();
-            }
+        let ends_line = |offset: &usize| !matches!(bytes.get(range.start + offset..), Some([b'\r', b'\n', ..]));
+        self.breaks += memchr::memchr_iter(b'\n', rest).count() as u32;
+        self.breaks += memchr::memchr_iter(b'\r', rest).filter(ends_line).count() as u32;
+        if let Some(last) = memchr::memrchr2_iter(b'\n', b'\r', rest).find(ends_line) {
+            (self.line_start, self.units) = ((range.start + last + 1) as u32, 0);
+            rest = rest.get(last + 1..).unwrap_or_default();
         }
         for byte in rest {
             self.units += u32::from(byte & 0xc0 != 0x80) + u32::from(*byte >= 0xf0);

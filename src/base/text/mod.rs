@@ -18,6 +18,8 @@ pub use visible::{character_name, escaped, quoted};
 pub type Text = std::rc::Rc<str>;
 
 pub type Map<K, V> = rustc_hash::FxHashMap<K, V>;
+/// It keeps its entries in a list, so going through a large one is quick.
+pub type ListMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
 pub type Set<T> = rustc_hash::FxHashSet<T>;
 
 /// `1 topic`, `2 topics`.

@@ -51,6 +51,9 @@ pub static FORMAT: Declaration = Declaration {
 };
 
 pub fn read(document: &Node, around: &Surroundings, output: &mut Output) -> bool {
+    if !around.mentions(SECTION) {
+        return false;
+    }
     let findings = output.findings.len();
     let found = search::find(document, &around.source.text, output);
     let is_noted = output.findings.len() > findings;

@@ -15,16 +15,13 @@ pub struct Values {
 }
 
 pub fn find(document: &Node, source: &str, output: &mut Output) -> Vec<Values> {
-    let mut search = Search { source, output, found: Vec::new() };
+    let mut search = Search { source, output, path: Vec::new(), found: Vec::new() };
     search.within(document, true);
     search.found
 }
 
 /// Whether a text that may not parse has the section, with a list of topics after it.
 pub fn is_marked(text: &str) -> bool {
-    if !text.contains('\n') {
-        return false;
-    }
     let lines = text.lines().map(|line| line.split('#').next().unwrap_or(line).trim()).filter(|line| !line.is_empty());
     let after = lines.skip_while(|line| *line != "provisioning:");
     after.clone().zip(after.skip(1)).any(|(line, next)| line == "topics:" && next.starts_with(['-', '{', '%']))
@@ -33,30 +30,28 @@ pub fn is_marked(text: &str) -> bool {
 struct Search<'a> {
     source: &'a str,
     output: &'a mut Output,
+    path: Vec<String>,
     found: Vec<Values>,
 }
 
 impl Search<'_> {
     fn within(&mut self, node: &Node, opens_strings: bool) {
         if node.get(SECTION).is_some_and(Node::is_map) {
-            return self.found.push(Values { path: Vec::new(), node: node.clone() });
+            return self.found.push(Values { path: self.path.clone(), node: node.clone() });
         }
+        let mut under = |key: String, child: &Node| {
+            self.path.push(key);
+            self.within(child, opens_strings);
+            self.path.pop();
+        };
         for entry in node.entries() {
-            self.under(&entry.key, &entry.value, opens_strings);
+            under(entry.key.to_string(), &entry.value);
         }
         for (index, item) in node.items().iter().enumerate() {
-            self.under(index, item, opens_strings);
+            under(index.to_string(), item);
         }
         if opens_strings && is_marked(nodes::text_or_source(node, self.source)) {
             self.within_string(node.span);
-        }
-    }
-
-    fn under(&mut self, key: impl ToString, child: &Node, opens_strings: bool) {
-        let first = self.found.len();
-        self.within(child, opens_strings);
-        for values in self.found.iter_mut().skip(first) {
-            values.path.insert(0, key.to_string());
         }
     }
 

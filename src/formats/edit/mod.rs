@@ -123,6 +123,7 @@ impl<'a> Editor<'a> {
     fn sharers(&self, span: Span) -> Sharers<'a> {
         let index = || {
             let mut all: Map<Span, Sharers> = Map::default();
+            all.reserve(self.estate.definitions.iter().map(|own| own.spans().size_hint().0).sum());
             for (definition, topic) in self.estate.definitions.iter().filter_map(|own| Some((own, own.topic()?))) {
                 let block = definition.terraform.as_ref().map(|resource| resource.block);
                 for span in definition.spans().chain(block) {

@@ -111,7 +111,7 @@ pub fn read(
     let (rendering, mut read) = (Rc::new(rendering), Output::default());
     for filling in neighbours.settings.fillings_of(&rendering) {
         let (vars, mut own) = (&rendering.vars().over(filling.vars), Output::default());
-        read_file(file, &Surroundings { source, neighbours, overlays, vars }, &mut own);
+        read_file(file, &Surroundings::new(source, neighbours, overlays, vars), &mut own);
         filling.claim(&mut own);
         read.append(own);
     }

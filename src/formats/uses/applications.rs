@@ -1,7 +1,7 @@
 //! The standard keys of Spring for Apache Kafka, Spring Cloud Stream and Quarkus.
 
 use super::components::file_stem;
-use super::properties::{Section, Setting};
+use super::properties::{Property, Section, Setting};
 use super::user::{Purpose, Reference, Route, UseKind, UseMatch, UseRole, User, is_placeholder};
 use crate::base::source::{Span, path};
 use crate::base::text::{Set, Text, quoted};
@@ -20,9 +20,42 @@ const CHANNEL_KEYS: [&str; 8] = [
 ];
 const OTHER_BINDERS: [&str; 7] = ["rabbit", "solace", "pubsub", "kinesis", "pulsar", "rocketmq", "servicebus"];
 
+const PROFILE: &str = "spring.config.activate.on-profile";
+/// The two binders weigh these in different orders.
+const SERVERS: [&str; 3] = [
+    "spring.cloud.stream.kafka.binder.brokers",
+    "spring.cloud.stream.kafka.streams.binder.brokers",
+    "spring.kafka.bootstrap-servers",
+];
+
+/// The keys of a `.properties` file, as `Properties` takes them.
+pub fn settled(mut all: Vec<Property>, text: &str) -> Vec<Property> {
+    // Quarkus's `%prod,dev.key` holds for `prod`, unless `%prod.key` is there.
+    let for_prod = |own: &Property| {
+        let (profiles, key) = own.key.strip_prefix('%')?.split_once('.')?;
+        (profiles.contains(',') && profiles.split(',').any(|profile| profile == "prod")).then(|| format!("%prod.{key}"))
+    };
+    let written: Set<String> = all.iter().map(|own| own.key.clone()).collect();
+    for property in &mut all {
+        if let Some(key) = for_prod(property).filter(|key| !written.contains(key)) {
+            property.key = key;
+        }
+    }
+    // Spring starts another document there, and the active profile decides which of two values holds.
+    if text.lines().any(|line| matches!(line.trim_end(), "#---" | "!---")) {
+        let mut seen = Set::default();
+        all.retain(|own| own.key != PROFILE);
+        for property in all.iter_mut().filter(|own| !seen.insert(own.key.clone())) {
+            property.text = None;
+        }
+    }
+    all
+}
+
 /// Whether a key, or the first part of one, is a framework's.
 pub fn is_own_key(key: &str) -> bool {
-    matches!(key.trim_start_matches("%prod.").split('.').next(), Some("spring" | "quarkus" | "mp" | "%prod"))
+    let unprefixed = key.strip_prefix('%').and_then(|key| key.split_once('.')).map_or(key, |(_, rest)| rest);
+    matches!(unprefixed.split('.').next(), Some("spring" | "quarkus" | "mp" | "%prod"))
 }
 
 pub fn is_named_so(file_path: &str) -> bool {
@@ -44,9 +77,9 @@ pub fn read(config: &Section) -> Vec<User> {
     }
     let mut blank = User::new(name(config), UseKind::Application, Span::new(origin.file, 0..0), Route::Unknown);
     let of_file = || Some(file_stem(origin.path).strip_prefix("application-")?.into());
-    blank.variant = config.text("spring.config.activate.on-profile").or_else(of_file);
+    blank.variant = config.text(PROFILE).or_else(of_file);
     let mut application = Application { blank, users: Vec::new() };
-    application.read_spring(&config.within("spring.kafka."));
+    application.read_spring(config);
     application.read_bindings(config);
     application.read_channels(config);
     application.users
@@ -92,23 +125,24 @@ impl Application {
         });
     }
 
-    fn read_spring(&mut self, kafka: &Section) {
+    fn read_spring(&mut self, config: &Section) {
+        let kafka = config.within("spring.kafka.");
         if let Some(topic) = kafka.get("template.default-topic") {
             self.add(kafka.route(&["producer.bootstrap-servers", "bootstrap-servers"]), |user| {
                 user.add(&topic, UseRole::Produces, Purpose::Data);
             });
         }
-        let id = kafka.first(&["streams.application-id", "streams.properties.application.id"]);
-        self.add_streams(id, kafka.route(&["streams.bootstrap-servers", "bootstrap-servers"]));
+        // The binder's id overrides Boot's.
+        let streams = kafka.within("streams.");
+        if streams.keys().any(|key| streams.has(key)) && binder_ids(config).is_empty() {
+            let id = streams.get("application-id").or_else(|| assumed(config, "spring.application.name"));
+            let id = id.or_else(|| streams.get("properties.application.id"));
+            self.add_streams(id, kafka.route(&["streams.bootstrap-servers", "bootstrap-servers"]));
+        }
     }
 
     fn read_bindings(&mut self, config: &Section) {
-        const SERVERS: [&str; 3] = [
-            "spring.cloud.stream.kafka.binder.brokers",
-            "spring.cloud.stream.kafka.streams.binder.brokers",
-            "spring.kafka.bootstrap-servers",
-        ];
-        let (stream, common) = (config.within("spring.cloud.stream."), config.route(&SERVERS));
+        let (stream, common) = (config.within("spring.cloud.stream."), binder_route(config));
         let spring = config.within("spring.");
         let mentions = |word: &str| {
             let mut keys = spring.keys().filter(|key| key.split('.').any(|part| part.starts_with(word)));
@@ -125,16 +159,21 @@ impl Application {
                 _ => continue,
             };
             let role = binding_role(name, &binding);
-            let kafka = stream.within(&format!("kafka.bindings.{name}.consumer."));
-            let of_streams = stream.within(&format!("kafka.streams.bindings.{name}.consumer."));
-            let layers = [&kafka, &of_streams, &stream.within("kafka.default.consumer.")];
-            let switch = layers.iter().find_map(|own| own.text("destination-is-pattern"));
-            let is_pattern = role != UseRole::Produces && switch.is_some_and(|own| own.eq_ignore_ascii_case("true"));
+            let consumer = Layers([
+                stream.within(&format!("kafka.bindings.{name}.consumer.")),
+                stream.within(&format!("kafka.streams.bindings.{name}.consumer.")),
+                stream.within("kafka.default.consumer."),
+                stream.within("kafka.streams.default.consumer."),
+                stream.within("kafka.streams.binder."),
+            ]);
+            let is_pattern = role != UseRole::Produces && consumer.is("destination-is-pattern", "true");
+            let has_dead_letters = role != UseRole::Produces
+                && (consumer.is("enable-dlq", "true") || consumer.is("deserialization-exception-handler", "sendToDlq"));
             let mut topics =
                 if is_pattern { Vec::from_iter(binding.get("destination")) } else { binding.list("destination") };
             // Only the class path tells the binder then, and another one may take such a name.
             topics.retain(|topic| is_kafka || topic.text.as_ref().is_some_and(|name| name.chars().all(is_legal)));
-            self.add(first_known([own.within("environment.").route(&SERVERS), common.clone()]), |user| {
+            self.add(first_known([binder_route(&own.within("environment.")), common.clone()]), |user| {
                 for topic in &topics {
                     if let Some(reference) = user.add(topic, role, Purpose::Data)
                         && is_pattern
@@ -142,11 +181,9 @@ impl Application {
                         reference.matching = UseMatch::Pattern;
                     }
                 }
-                if let Some(name) = of_streams.get("dlq-name") {
-                    user.add(&name, UseRole::Produces, Purpose::DeadLetters);
-                }
-                if kafka.is("enable-dlq", "true") {
-                    add_dead_letters(user, &kafka, binding.text("group"), if is_pattern { &[] } else { &topics });
+                if has_dead_letters {
+                    let group = binding.text("group").or_else(|| stream.text("default.group"));
+                    add_dead_letters(user, consumer.get("dlq-name"), group, if is_pattern { &[] } else { &topics });
                 }
             });
         }
@@ -165,9 +202,8 @@ impl Application {
                 });
             }
         }
-        let streams = stream.within("kafka.streams.binder.");
-        for key in streams.keys().filter(|key| key.ends_with("applicationId") || key.ends_with("application-id")) {
-            self.add_streams(streams.get(key), common.clone());
+        for id in binder_ids(config) {
+            self.add_streams(Some(id), common.clone());
         }
     }
 
@@ -184,6 +220,7 @@ impl Application {
                 let is_other = channel.text("connector").is_some_and(|connector| !connector.contains("kafka"));
                 if !is_other && !channel.is("enabled", "false") {
                     let route = first_known([channel.route(&["bootstrap.servers"]), common.clone()]);
+                    let channel = Layers([channel, config.within("mp.messaging.connector.smallrye-kafka.")]);
                     self.add(route, |user| add_channel(user, name.trim_matches('"'), &channel, role));
                 }
             }
@@ -191,13 +228,49 @@ impl Application {
         let streams = config.within("quarkus.kafka-streams.");
         let route = first_known([streams.route(&["bootstrap-servers"]), common]);
         // It waits for these to exist, whichever way it uses them.
-        for topic in streams.list("topics") {
+        let topics = streams.list("topics");
+        for topic in &topics {
             self.add(route.clone(), |user| {
-                user.add(&topic, UseRole::Unknown, Purpose::Data);
+                user.add(topic, UseRole::Unknown, Purpose::Data);
             });
         }
-        self.add_streams(streams.get("application-id"), route);
+        let by_default = || if topics.is_empty() { None } else { assumed(config, "quarkus.application.name") };
+        self.add_streams(streams.get("application-id").or_else(by_default), route);
     }
+}
+
+/// The sections that may give a key, the strongest first.
+struct Layers<'a, const N: usize>([Section<'a>; N]);
+
+impl<const N: usize> Layers<'_, N> {
+    fn get(&self, key: &str) -> Option<Setting> {
+        self.0.iter().find_map(|layer| layer.get(key))
+    }
+
+    fn is(&self, key: &str, word: &str) -> bool {
+        self.get(key).and_then(|own| own.text).is_some_and(|text| text.eq_ignore_ascii_case(word))
+    }
+
+    fn list(&self, key: &str) -> Vec<Setting> {
+        self.0.iter().map(|layer| layer.list(key)).find(|items| !items.is_empty()).unwrap_or_default()
+    }
+}
+
+/// A value that stands in for one that the program may set.
+fn assumed(config: &Section, key: &str) -> Option<Setting> {
+    Some(Setting { is_assumed: true, ..config.get(key)? })
+}
+
+fn binder_route(config: &Section) -> Route {
+    let mut routes = SERVERS.iter().map(|key| config.route(&[key])).filter(|route| *route != Route::Unknown);
+    routes.next().filter(|first| routes.all(|other| other == *first)).unwrap_or(Route::Unknown)
+}
+
+/// Those of the Kafka Streams binder, of its functions and of its bindings.
+fn binder_ids(config: &Section) -> Vec<Setting> {
+    let streams = config.within("spring.cloud.stream.kafka.streams.");
+    let keys = streams.keys().filter(|key| key.ends_with("applicationId") || key.ends_with("application-id"));
+    keys.filter_map(|key| streams.get(key)).collect()
 }
 
 fn binding_role(name: &str, binding: &Section) -> UseRole {
@@ -213,8 +286,8 @@ fn binding_role(name: &str, binding: &Section) -> UseRole {
 }
 
 /// The Kafka binder's default is `error.DESTINATION.GROUP`.
-fn add_dead_letters(user: &mut User, consumer: &Section, group: Option<Text>, topics: &[Setting]) {
-    if let Some(name) = consumer.get("dlq-name") {
+fn add_dead_letters(user: &mut User, named: Option<Setting>, group: Option<Text>, topics: &[Setting]) {
+    if let Some(name) = named {
         user.add(&name, UseRole::Produces, Purpose::DeadLetters);
         return;
     }
@@ -227,13 +300,16 @@ fn add_dead_letters(user: &mut User, consumer: &Section, group: Option<Text>, to
     }
 }
 
-fn add_channel(user: &mut User, name: &str, channel: &Section, role: UseRole) {
+fn add_channel(user: &mut User, name: &str, channel: &Layers<2>, role: UseRole) {
+    let (Layers([own, _]), is_incoming) = (channel, role == UseRole::Consumes);
     let of_channel = |topic: String, span| Reference::new(topic, role, span).derived_from("the channel's name");
-    let is_pattern = channel.is("pattern", "true");
-    let topics: Vec<Setting> = channel.get("topic").into_iter().chain(channel.list("topics")).collect();
+    let is_pattern = is_incoming && channel.is("pattern", "true");
+    let mut topics = Vec::from_iter(channel.get("topic"));
+    if is_incoming {
+        topics.extend(channel.list("topics"));
+    }
     // Only the class path tells the connector then, and Pulsar's topics are URLs.
-    if !channel.has("connector") && topics.iter().any(|own| own.text.as_ref().is_some_and(|name| name.contains("://")))
-    {
+    if !own.has("connector") && topics.iter().any(|own| own.text.as_ref().is_some_and(|name| name.contains("://"))) {
         return;
     }
     for topic in &topics {
@@ -244,17 +320,28 @@ fn add_channel(user: &mut User, name: &str, channel: &Section, role: UseRole) {
         }
     }
     if topics.is_empty()
-        && let Some(setting) = CHANNEL_KEYS.iter().find_map(|key| channel.get(key.trim_start_matches('.')))
+        && let Some(setting) = CHANNEL_KEYS.iter().find_map(|key| own.get(key.trim_start_matches('.')))
     {
         // The file of a profile may give the topic.
         user.references.push(Reference { is_tentative: true, ..of_channel(name.into(), setting.span) });
     }
-    let strategy = channel.get("failure-strategy").filter(|own| own.text.as_deref() == Some("dead-letter-queue"));
-    let Some(strategy) = strategy else { return };
-    if let Some(topic) = channel.get("dead-letter-queue.topic") {
-        user.add(&topic, UseRole::Produces, Purpose::DeadLetters);
-    } else {
-        let default = of_channel(format!("dead-letter-topic-{name}"), strategy.span);
-        user.references.push(Reference { role: UseRole::Produces, purpose: Purpose::DeadLetters, ..default });
+    let Some(strategy) = (if is_incoming { channel.get("failure-strategy") } else { None }) else { return };
+    let mut named = Vec::new();
+    match strategy.text.as_deref() {
+        Some("dead-letter-queue") => {
+            named.extend(channel.get("dead-letter-queue.topic"));
+            if named.is_empty() {
+                let default = of_channel(format!("dead-letter-topic-{name}"), strategy.span);
+                user.references.push(Reference { role: UseRole::Produces, purpose: Purpose::DeadLetters, ..default });
+            }
+        }
+        Some("delayed-retry-topic") => {
+            named.extend(channel.list("delayed-retry-topic.topics"));
+            named.extend(channel.get("dead-letter-queue.topic"));
+        }
+        _ => {}
+    }
+    for topic in &named {
+        user.add(topic, UseRole::Produces, Purpose::DeadLetters);
     }
 }

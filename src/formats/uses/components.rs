@@ -60,7 +60,7 @@ pub fn file_stem(file_path: &str) -> Text {
 pub fn of_properties(origin: Origin) -> Reading {
     let all = java_properties::parse(origin.file, origin.text);
     if all.iter().any(|property| applications::is_own_key(&property.key)) {
-        return Reading::of(all, Dialect::Application, origin, applications::read);
+        return Reading::of(applications::settled(all, origin.text), Dialect::Application, origin, applications::read);
     }
     Reading::of(all, Dialect::Kafka, origin, |config| {
         if config.has(CLASS) {

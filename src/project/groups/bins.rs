@@ -6,7 +6,7 @@ use super::{Member, label_in};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::source::path;
-use crate::base::text::Text;
+use crate::base::text::{Map, Text};
 use crate::formats::rendered::Rendering;
 use crate::formats::{Definition, Estate, Format, Item};
 use crate::model::settings::{ClusterSettings, Settings};
@@ -74,12 +74,15 @@ pub fn check_cluster_count(count: usize) -> Result<()> {
 
 /// By the `clusters` entry and the declared cluster.
 fn sorted<'a>(estate: &'a Estate, settings: &Settings) -> Result<Bins<Key, Member<'a>>> {
-    let mut bins = Vec::new();
+    let (mut bins, mut environments) = (Vec::new(), Map::default());
     for (file_path, definitions) in by_file(estate) {
         let rendering = definitions.first().and_then(|first| first.rendering.as_deref());
         let by_path = settings.by_cluster.iter().position(|cluster| holds(cluster, file_path, rendering));
         let folder = path::folder(file_path);
-        let environment = rendering.map_or_else(|| environment(folder), |own| Some(own.label.clone()));
+        let environment = match rendering {
+            Some(own) => Some(own.label.clone()),
+            None => environments.entry(folder).or_insert_with(|| environment(folder)).clone(),
+        };
         let are_alike = |left: &Definition, right: &Definition| {
             (&left.cluster, &left.read_for, left.format) == (&right.cluster, &right.read_for, right.format)
         };

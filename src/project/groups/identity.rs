@@ -2,6 +2,7 @@
 
 use crate::base::text::Text;
 use crate::formats::{Definition, Format};
+use memchr::memmem;
 
 /// How far a cluster's name reaches.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -31,7 +32,7 @@ impl Identity {
             return Self { label: declared.clone(), reach: Reach::Unknown };
         }
         // Terraform's reader puts the name of a `.tfvars` file after the cluster's.
-        let (name, variant) = declared.split_at(declared.find(" (").unwrap_or(declared.len()));
+        let (name, variant) = declared.split_at(memmem::find(declared.as_bytes(), b" (").unwrap_or(declared.len()));
         let (short, reach) = match format {
             Format::Strimzi
             | Format::EventStreams
