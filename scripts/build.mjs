@@ -29,7 +29,8 @@ function buildEngine(name, { profile, optimisation, features = [] }) {
 
 ensureBuildTools();
 for (const output of ["pkg/wasm", "pkg/dist"]) rmSync(join(root, output), { recursive: true, force: true });
-buildEngine("topicwise", { profile: "release", optimisation: "-O3" });
+// The higher levels inline more, which gains nothing here and makes V8 slower to start.
+buildEngine("topicwise", { profile: "release", optimisation: "-O1" });
 runQuietly("tsc", ["-p", "pkg"]);
 await bundleCommandLine();
 await bundleAsCommonJs("node", "commonjs");

@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import { check } from "topicwise";
-import { sources } from "../support.mjs";
+import { folderWith, sources } from "../support.mjs";
 import { planFile, strimzi, TWO_CLUSTERS, terraform } from "./samples.mjs";
-import { scenario } from "./suite.mjs";
+import { scenario, serving } from "./suite.mjs";
 
 const ESTATE = {
   "topicwise.yaml": TWO_CLUSTERS,
@@ -143,12 +143,14 @@ scenario("the plan file that is downloaded keeps the clusters that paths set", a
 
 scenario("environments that no file names are not written to until they are told apart", async (open) => {
   const files = { "dev/t.yaml": planFile("orders"), "prod/t.yaml": planFile("payments") };
-  const planner = await open({ files });
-  await planner.go("Console");
-  assert.match(
-    await planner.run("rpk topic create payments.test"),
-    /Nothing was changed: it could be meant for dev or prod/,
-  );
-  await planner.click("Keep them apart");
-  assert.match(await planner.run("rpk topic create payments.test"), /Edited dev\/t\.yaml/);
+  await serving(["."], folderWith(files), async (address) => {
+    const planner = await open({ address });
+    await planner.go("Console");
+    assert.match(
+      await planner.run("rpk topic create payments.test"),
+      /Nothing was changed: it could be meant for dev or prod/,
+    );
+    await planner.click("Keep them apart");
+    assert.match(await planner.run("rpk topic create payments.test"), /Edited dev\/t\.yaml/);
+  });
 });

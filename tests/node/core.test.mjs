@@ -151,7 +151,7 @@ test("each issue is at its field, as the form spelled it", () => {
 });
 
 test("the schema never throws on a value", () => {
-  for (const value of [null, "a", { name: [] }, { name: "a", partitions: Number.NaN }, { name: "a", config: "x" }]) {
+  for (const value of [null, "a", { name: [] }, { name: "a", partitions: Infinity }, { name: "a", config: "x" }]) {
     assert.ok(validate(value).issues.length > 0, JSON.stringify(value));
   }
 });

@@ -122,8 +122,11 @@ fn a_comment_goes_only_where_it_is_one() {
 
 #[test]
 fn a_comment_is_written_in_the_files_own_language() {
-    let added =
-        |path| offered(path, "sh 'kafka-topics --create --topic ¦a'\n").pop().map(|(_, text)| text[..2].to_owned());
+    let added = |path| {
+        offered(path, "sh 'kafka-topics --create --topic ¦a'\n")
+            .pop()
+            .map(|(_, text)| text.chars().take(2).collect::<String>())
+    };
     assert_eq!(["Jenkinsfile", "Dockerfile", "a.bat"].map(added), [Some("//".into()), Some("# ".into()), None]);
 }
 

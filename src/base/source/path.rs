@@ -24,7 +24,7 @@ pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
+    memchr::memrchr2(b'/', b'\\', path.as_bytes()).and_then(|last| path.get(last + 1..)).unwrap_or(path)
 }
 
 /// In lower case, without the dot.

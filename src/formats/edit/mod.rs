@@ -48,7 +48,8 @@ pub struct Editor<'a> {
     /// By project path.
     has_file: &'a dyn Fn(&str) -> bool,
     files: Map<FileId, Parses<'a>>,
-    sharers: OnceCell<Map<Span, Sharers<'a>>>,
+    /// The definitions that have a value in each file.
+    by_file: OnceCell<Map<FileId, Vec<&'a Definition>>>,
     /// By the span of their names, the first definitions.
     by_span: OnceCell<Map<Span, &'a Definition>>,
     resources: OnceCell<Resources<'a>>,
@@ -67,6 +68,7 @@ struct Parses<'a> {
     table: OnceCell<Option<Table<'a>>>,
     has_anchors: OnceCell<bool>,
     dialect: OnceCell<Option<written::Dialect>>,
+    sharers: OnceCell<Map<Span, Sharers<'a>>>,
 }
 
 /// The definitions that have a value from one place.
@@ -87,11 +89,12 @@ impl<'a> Editor<'a> {
             table: OnceCell::new(),
             has_anchors: OnceCell::new(),
             dialect: OnceCell::new(),
+            sharers: OnceCell::new(),
         };
         let files = estate.sources.iter().map(|(file, source)| (file, parses(source))).collect();
         let settings = ReaderSettings::of(settings);
-        let (sharers, by_span, resources) = Default::default();
-        Self { estate, settings, purpose, has_file, files, sharers, by_span, resources }
+        let (by_file, by_span, resources) = Default::default();
+        Self { estate, settings, purpose, has_file, files, by_file, by_span, resources }
     }
 
     fn parses(&self, file: FileId) -> Result<&Parses<'a>> {
@@ -123,10 +126,8 @@ impl<'a> Editor<'a> {
     fn sharers(&self, span: Span) -> Sharers<'a> {
         let index = || {
             let mut all: Map<Span, Sharers> = Map::default();
-            all.reserve(self.estate.definitions.iter().map(|own| own.spans().size_hint().0).sum());
-            for (definition, topic) in self.estate.definitions.iter().filter_map(|own| Some((own, own.topic()?))) {
-                let block = definition.terraform.as_ref().map(|resource| resource.block);
-                for span in definition.spans().chain(block) {
+            for (definition, topic) in self.readers_of(span.file).iter().filter_map(|own| Some((own, own.topic()?))) {
+                for span in places(definition).filter(|own| own.file == span.file) {
                     let sharers = all.entry(span).or_default();
                     let first = *sharers.first.get_or_insert(topic);
                     if !std::ptr::eq(first, topic) {
@@ -137,7 +138,22 @@ impl<'a> Editor<'a> {
             }
             all
         };
-        self.sharers.get_or_init(index).get(&span).copied().unwrap_or_default()
+        let in_file = self.files.get(&span.file).map(|parses| parses.sharers.get_or_init(index));
+        in_file.and_then(|all| all.get(&span)).copied().unwrap_or_default()
+    }
+
+    fn readers_of(&self, file: FileId) -> &[&'a Definition] {
+        let index = || {
+            let mut all: Map<FileId, Vec<&Definition>> = Map::default();
+            for definition in &self.estate.definitions {
+                let mut last = None;
+                for span in places(definition).filter(|span| last.replace(span.file) != Some(span.file)) {
+                    all.entry(span.file).or_default().push(definition);
+                }
+            }
+            all
+        };
+        self.by_file.get_or_init(index).get(&file).map_or(&[], Vec::as_slice)
     }
 
     fn resources(&self) -> &Resources<'a> {
@@ -159,6 +175,10 @@ impl<'a> Editor<'a> {
         let outward = before.iter().rev().take(50).chain(after.iter().skip(1));
         outward.filter(|own| own.format == definition.format && own.topic().is_some())
     }
+}
+
+fn places(definition: &Definition) -> impl Iterator<Item = Span> {
+    definition.spans().chain(definition.terraform.as_ref().map(|resource| resource.block))
 }
 
 /// The topic as the changes leave it.

@@ -6,7 +6,7 @@
 use super::IGNORE_UNUSED;
 use crate::base::limits;
 use crate::base::source::{FileId, Source, Sources, Span};
-use crate::base::text::{Map, Text, holds, nearest};
+use crate::base::text::{Map, Text, nearest};
 use crate::formats::edit::written::line_end;
 use crate::model::finding::Finding;
 use crate::model::settings::policy::covers;
@@ -28,7 +28,8 @@ struct Comment {
 
 /// Returns how many findings were taken out.
 pub fn apply(findings: &mut Vec<Finding>, sources: &Sources, stale: &mut Vec<Finding>) -> usize {
-    let marked = sources.iter().filter(|(_, source)| holds(&source.text, MARKER));
+    let marker = memchr::memmem::Finder::new(MARKER);
+    let marked = sources.iter().filter(|(_, source)| marker.find(source.text.as_bytes()).is_some());
     let mut by_file: Map<FileId, Vec<Comment>> = marked.map(|(file, source)| (file, comments(file, source))).collect();
     let before = findings.len();
     findings.retain(|finding| {
