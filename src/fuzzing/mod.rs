@@ -54,6 +54,7 @@ pub fn readers(data: &[u8]) {
         assert!(read.sources.text(place.span).is_some(), "{place:?} is not in the file");
     }
     drop(crate::shareable_text(&name, &text));
+    drop(whole.reduced(0));
     use ReportFormat::{Github, Json, Junit, Markdown, Sarif, Text};
     assert_escaped(
         &report::report(
