@@ -21,6 +21,8 @@ function filled(mebibytes, piece) {
 
 const repeated = (count, piece) => Array.from({ length: count }, (_, index) => piece(index)).join("");
 const resource = (body) => `resource "kafka_topic" "t" {\n${body}\n}\n`;
+const USER =
+  "apiVersion: kafka.strimzi.io/v1\nkind: KafkaUser\nmetadata: { name: a }\nspec:\n  authorization:\n    acls:\n";
 const create = (name) => `kafka-topics.sh --bootstrap-server k:9092 --create --topic ${name}`;
 
 // By kind of limit, then by file name.
@@ -66,6 +68,11 @@ const FILES = {
     "values.yaml": () => `topicwise: 1\nx-many:\n${`- [${Array(99).fill("a")}]\n`.repeat(MiB)}`,
     "repeated-keys.yaml": () => `topics: []\n${"a: 1\n".repeat(50 * MiB)}`,
     "unknown-keys.yaml": () => `topicwise: 1\n${repeated(900_000, (index) => `k${index}: 1\n`)}`,
+    "compose.yaml": () => `services:\n${filled(250, (index) => `  s${index}: { command: ${create(`t${index}`)} }\n`)}`,
+    Makefile: () => `topics:\n${filled(250, (index) => `\t${create(`t${index}`)}\n`)}`,
+    "acls.yaml": () =>
+      `${USER}${filled(250, (index) => `    - resource: { type: topic, name: t${index} }\n      operations: [Read]\n`)}`,
+    "sink.properties": () => `connector.class=a.Sink\ntopics=${filled(250, (index) => `t${index},`)}t\n`,
     "comments.yaml": () => `topics: [{ name: a }]\n${"# topicwise-ignore name-collision\n".repeat(7 * MiB)}`,
   },
 };

@@ -8,6 +8,7 @@ import { advise, Cluster, check, plan } from "../pkg/dist/node.js";
 import { initSync } from "../pkg/wasm/topicwise.js";
 import { planFile, SETTINGS, topics } from "./inputs.mjs";
 import { median, row } from "./measure.mjs";
+import { aclFiles } from "./uses.mjs";
 
 const asFiles = (list) => [{ path: "topics.yaml", bytes: Buffer.from(planFile(list)) }];
 const memory = () => initSync().memory.buffer.byteLength;
@@ -18,6 +19,11 @@ const WORK = {
   check(count) {
     const files = asFiles(topics(count));
     return [files[0].bytes.length, () => assert.equal(check(files, SETTINGS).summary.topics, count)];
+  },
+  "check with ACLs"(count) {
+    const files = [...asFiles(topics(count)), ...aclFiles(topics(count))];
+    const bytes = files.reduce((sum, file) => sum + file.bytes.length, 0);
+    return [bytes, () => assert.equal(check(files, SETTINGS).summary.topics, count)];
   },
   plan(count) {
     const before = asFiles(topics(count));

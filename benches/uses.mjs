@@ -37,14 +37,16 @@ spec:
     acls:
 ${acls.join("")}`;
 
+/** One ACL for each topic. */
+export function aclFiles(list) {
+  const users = chunks(chunks(list.map(acl), ACLS_A_USER).map(user), USERS_A_FILE);
+  return users.map((own, index) => ({ path: `${index}.yaml`, bytes: Buffer.from(own.join("---\n")) }));
+}
+
 export async function uses() {
   const list = topics(COUNT);
   const alone = [{ path: "topics.yaml", bytes: Buffer.from(planFile(list)) }];
-  const users = chunks(chunks(list.map(acl), ACLS_A_USER).map(user), USERS_A_FILE);
-  const all = [
-    ...alone,
-    ...users.map((own, index) => ({ path: `${index}.yaml`, bytes: Buffer.from(own.join("---\n")) })),
-  ];
+  const all = [...alone, ...aclFiles(list)];
   const note = check(all, SETTINGS).diagnostics.find(({ rule }) => rule === "use-defined-elsewhere");
   assert.match(note.message, new RegExp(`use ${COUNT / 100} topics`));
   const errors = (files) => () => check(files, SETTINGS).summary.errors;

@@ -3,6 +3,7 @@
 use super::problems::UNREAD_CREATION;
 use super::recognise::Syntax;
 use super::template;
+use crate::base::limits;
 use crate::base::source::{FileId, Span};
 use crate::base::text::holds;
 use crate::model::finding::Finding;
@@ -88,7 +89,8 @@ fn creations(text: &str, syntax: Syntax) -> Vec<Creation> {
         return found;
     }
     let command = |word| Some(Creation { word, ..by("this command", SCRIPT_HELP)(command_around(text, word)?) });
-    found.extend(places(text, "create").filter_map(command));
+    // One more than the limit is enough for the run to be refused.
+    found.extend(places(text, "create").filter_map(command).take(limits::FINDINGS + 1));
     if syntax == Syntax::Yaml && (holds(text, "kafka_topic") || holds(text, "kafka_lib")) {
         found.extend(ansible_tasks(text).map(by("this Ansible task", RENDER_HELP)));
     }

@@ -8,6 +8,8 @@ import "./styles/layout.css";
 import "./styles/shell.css";
 import "./styles/topics.css";
 import "./styles/files.css";
+import "./styles/concentration.css";
+import "./styles/console.css";
 import "./styles/views.css";
 import "./styles/map.css";
 

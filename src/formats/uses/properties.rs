@@ -259,7 +259,9 @@ impl<'a> Section<'a> {
             rest.start = span.map_or(rest.end, |span| span.end);
             Setting { text: Some(item.into()), span: span.unwrap_or(whole.span), is_assumed: whole.is_assumed }
         };
-        text.split(separator).map(str::trim).filter(|item| !item.is_empty()).map(place).collect()
+        let items = text.split(separator).map(str::trim).filter(|item| !item.is_empty());
+        // One more than the limit is enough for the run to be refused.
+        items.take(limits::USES + 1).map(place).collect()
     }
 
     /// By the first of these keys that gives bootstrap servers.
