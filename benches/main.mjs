@@ -1,6 +1,7 @@
 const BENCHMARKS = {
   yaml: "peers",
   anchors: "peers",
+  parser: "peers",
   spectral: "peers",
   objects: "peers",
   recheck: "recheck",

@@ -22,11 +22,18 @@ export async function yaml() {
   compare("`check`, 100,000 topics of YAML", "js-yaml + Ajv", times, 0.5);
 }
 
-/** One anchor sends the whole file to the full parser, and aliases would only leave it less to read. */
+/** Aliases would only leave less to read. */
 export async function anchors() {
   const text = Buffer.from(planFile(topics(100_000)).replace("config:", "config: &first")).toString();
   const times = await race(5, [() => checkText(text), () => byAjv(load(text).topics)]);
   compare("the same with an anchor", "js-yaml + Ajv", times, 1);
+}
+
+/** One block scalar sends the whole file to the full parser. */
+export async function parser() {
+  const text = Buffer.from(`x-note: |\n  a\n${planFile(topics(100_000))}`).toString();
+  const times = await race(5, [() => checkText(text), () => byAjv(load(text).topics)]);
+  compare("the same with a block scalar", "js-yaml + Ajv", times);
 }
 
 export async function spectral() {

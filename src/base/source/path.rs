@@ -1,5 +1,7 @@
 //! File paths as text; the engine never touches a disk.
 
+use std::borrow::Cow;
+
 /// The path with forward slashes, and without `.` or avoidable `..` parts.
 pub fn normalize(path: &str) -> String {
     let mut parts = Vec::new();
@@ -28,8 +30,13 @@ pub fn file_name(path: &str) -> &str {
 }
 
 /// In lower case, without the dot.
-pub fn extension(path: &str) -> String {
-    file_name(path).rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_ascii_lowercase())
+pub fn extension(path: &str) -> Cow<'_, str> {
+    let written = file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension);
+    if written.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        written.to_ascii_lowercase().into()
+    } else {
+        written.into()
+    }
 }
 
 /// The normalized path of `relative`, seen from `folder`.

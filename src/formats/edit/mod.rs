@@ -91,7 +91,9 @@ impl<'a> Editor<'a> {
             dialect: OnceCell::new(),
             sharers: OnceCell::new(),
         };
-        let files = estate.sources.iter().map(|(file, source)| (file, parses(source))).collect();
+        let mut files = Map::default();
+        files.reserve(estate.sources.iter().count());
+        files.extend(estate.sources.iter().map(|(file, source)| (file, parses(source))));
         let settings = ReaderSettings::of(settings);
         let (by_file, by_span, resources) = Default::default();
         Self { estate, settings, purpose, has_file, files, by_file, by_span, resources }

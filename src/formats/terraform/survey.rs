@@ -25,9 +25,9 @@ pub struct Listed {
 /// The folders in the order of the files. A `.tfvars` file belongs to the nearest folder at or above it that has code.
 pub fn list<'a>(neighbours: &Neighbours<'a>) -> (Vec<&'a str>, Map<&'a str, Listed>) {
     let (mut order, mut listed) = (Vec::new(), Map::<&str, Listed>::default());
-    let files = || neighbours.files().iter().copied().filter(|(file, _)| is_loaded(*file, neighbours));
+    let files = || neighbours.files().iter().copied();
     for (file, source) in files().filter(|(_, source)| !variables::is_variable_file(&source.path)) {
-        if recognise::syntax(&source.path, &source.text) == Syntax::Terraform {
+        if recognise::syntax(&source.path, &source.text) == Syntax::Terraform && is_loaded(file, neighbours) {
             let folder = neighbours.folder(file);
             if !listed.contains_key(folder) {
                 order.push(folder);
@@ -39,8 +39,8 @@ pub fn list<'a>(neighbours: &Neighbours<'a>) -> (Vec<&'a str>, Map<&'a str, List
         let name = path::file_name(file_path);
         !name.contains(".auto.tfvars") && ["example", "sample"].iter().any(|word| name.contains(word))
     };
-    for (file, _) in files().filter(|(_, source)| variables::is_variable_file(&source.path) && !is_sample(&source.path))
-    {
+    let variable_files = files().filter(|(_, source)| variables::is_variable_file(&source.path));
+    for (file, _) in variable_files.filter(|(file, source)| is_loaded(*file, neighbours) && !is_sample(&source.path)) {
         let mut above =
             std::iter::successors(Some(neighbours.folder(file)), |own| (!own.is_empty()).then(|| path::folder(own)));
         if let Some(owner) = above.find(|folder| listed.contains_key(folder)).and_then(|folder| listed.get_mut(folder))

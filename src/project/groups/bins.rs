@@ -6,7 +6,7 @@ use super::{Member, label_in};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::source::path;
-use crate::base::text::{Map, Text};
+use crate::base::text::{ListMap, Map, Text};
 use crate::formats::rendered::Rendering;
 use crate::formats::{Definition, Estate, Format, Item};
 use crate::model::settings::{ClusterSettings, Settings};
@@ -130,11 +130,19 @@ pub fn holds(cluster: &ClusterSettings, file_path: &str, rendering: Option<&Rend
 fn by_file<'a>(estate: &'a Estate) -> Vec<(&'a str, &'a [Definition])> {
     let path_of = |definitions: &'a [Definition]| Some(definitions.first()?.path(&estate.sources));
     let runs = estate.definitions.chunk_by(|left, right| left.path(&estate.sources) == right.path(&estate.sources));
-    let mut files: Vec<(&str, &[Definition])> = runs.map(|run| (path_of(run).unwrap_or_default(), run)).collect();
-    if cfg!(feature = "files") {
-        files.sort_by_cached_key(|(file_path, _)| (path::folder(file_path), *file_path));
+    let files = runs.map(|run| (path_of(run).unwrap_or_default(), run));
+    if cfg!(not(feature = "files")) {
+        return files.collect();
     }
-    files
+    let mut by_folder: ListMap<&str, Vec<_>> = ListMap::default();
+    for file @ (file_path, _) in files {
+        by_folder.entry(path::folder(file_path)).or_default().push(file);
+    }
+    by_folder.sort_unstable_keys();
+    for (folder, files) in &mut by_folder {
+        files.sort_by_key(|(file_path, _)| file_path.get(folder.len()..));
+    }
+    by_folder.into_values().flatten().collect()
 }
 
 /// A definition may name a cluster as a report labels it: `prod/main` is the `main` of the environment `prod`.

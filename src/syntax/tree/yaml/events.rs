@@ -148,7 +148,9 @@ fn written_length(written: &str, style: ScalarStyle) -> usize {
         ScalarStyle::SingleQuoted => b'\'',
         _ => return written.trim_ascii_end().len(),
     };
-    let mut bytes = written.bytes().enumerate().skip(1).peekable();
+    // An anchor or a tag may stand before it.
+    let opening = written.bytes().position(|byte| byte == quote).unwrap_or_default();
+    let mut bytes = written.bytes().enumerate().skip(opening + 1).peekable();
     while let Some((offset, byte)) = bytes.next() {
         let escapes =
             if quote == b'"' { byte == b'\\' } else { byte == quote && bytes.peek() == Some(&(offset + 1, quote)) };

@@ -1,18 +1,19 @@
 //! What nearly every topic file is in: JSON, or block maps and lists with scalars and flow collections that fit on
-//! one line; in ASCII and without escapes. It is several times quicker than the full parser. It reports no syntax
+//! one line, and anchors; in ASCII and without escapes. It is several times quicker than the full parser. It reports no syntax
 //! error: at anything else it gives up, and the full parser starts over.
 
 use super::Parsed;
 use super::builder::Builder;
 use crate::base::source::{FileId, Span};
+use crate::base::text::Map;
 use std::ops::Range;
 
 /// YAML wants the colon of an implicit key within 1024 characters.
 const LONGEST_KEY: usize = 1_000;
 
 pub fn parse(file: FileId, text: &str) -> Option<Parsed> {
-    let mut reader =
-        Reader { builder: Builder::new(text.len()), file, text, at: 0, line_start: 0, indent: None, is_json: false };
+    let (builder, anchors) = (Builder::new(text.len()), Map::default());
+    let mut reader = Reader { builder, file, text, at: 0, line_start: 0, indent: None, is_json: false, anchors };
     let is_read = reader.documents().is_some();
     if reader.builder.is_full() {
         // The full parser would only take longer to say the same.
@@ -31,6 +32,8 @@ struct Reader<'a> {
     indent: Option<usize>,
     /// The whole text is in brackets, where line breaks are blanks.
     is_json: bool,
+    /// Those of this document, each with where it was last set, which is its number for the builder.
+    anchors: Map<&'a str, usize>,
 }
 
 /// Stands for the byte after the last. It cannot occur in UTF-8.
@@ -40,7 +43,7 @@ fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\n' | b'\r' | END)
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     fn byte(&self, at: usize) -> u8 {
         if let Some(byte) = self.text.as_bytes().get(at) { *byte } else { END }
     }
@@ -100,6 +103,11 @@ impl Reader<'_> {
         Span::new(self.file, self.at..self.at)
     }
 
+    /// A value starts at its anchor.
+    fn span(&self, anchor: usize, value: Range<usize>) -> Span {
+        Span::new(self.file, if anchor == 0 { value } else { anchor..value.end })
+    }
+
     fn is_at_item(&self) -> bool {
         self.byte(self.at) == b'-' && self.byte(self.at + 1) == b' '
     }
@@ -107,26 +115,27 @@ impl Reader<'_> {
     fn documents(&mut self) -> Option<()> {
         self.is_json = matches!(self.byte(0), b'{' | b'[');
         if self.is_json {
-            self.value(true)?;
+            self.value(true, 0)?;
             return (self.skip_in_flow() == END).then_some(());
         }
         self.skip_to_content()?;
         while self.at < self.text.len() {
             if self.indent.is_none() {
                 self.at += "---".len();
+                self.anchors.clear();
                 self.next_line()?;
             }
             if let Some(indent) = self.indent {
-                self.block(indent)?;
+                self.block(indent, 0)?;
                 self.indent.is_none().then_some(())?;
             }
         }
         Some(())
     }
 
-    fn block(&mut self, indent: usize) -> Option<()> {
+    fn block(&mut self, indent: usize, anchor: usize) -> Option<()> {
         let is_map = !self.is_at_item();
-        self.builder.begin(is_map, 0, self.here()).ok()?;
+        self.builder.begin(is_map, anchor, self.here()).ok()?;
         loop {
             if is_map {
                 self.entry(indent)?
@@ -145,44 +154,74 @@ impl Reader<'_> {
 
     fn entry(&mut self, indent: usize) -> Option<()> {
         self.key(false)?;
+        let anchor = self.anchor()?;
         if !matches!(self.skip_spaces(), b'#' | b'\n' | b'\r' | END) {
-            self.value(false)?;
+            self.value(false, anchor)?;
             return self.next_line();
         }
         self.next_line()?;
         match self.indent {
             // A list may stand at the indentation of its key.
-            Some(next) if next > indent || (next == indent && self.is_at_item()) => self.block(next)?,
-            _ => self.builder.omitted(0, self.here()),
+            Some(next) if next > indent || (next == indent && self.is_at_item()) => self.block(next, anchor)?,
+            _ => self.builder.omitted(anchor, self.here()),
         }
         Some(())
     }
 
     fn item(&mut self) -> Option<()> {
         self.at += "- ".len();
-        let is_flow = matches!(self.skip_spaces(), b'[' | b'{');
-        if !is_flow && self.byte(self.scalar_at(false)?.end) == b':' {
-            return self.block(self.at - self.line_start);
+        let anchor = self.anchor()?;
+        // An anchor before a key is that key's.
+        let is_value = anchor != 0 || matches!(self.skip_spaces(), b'[' | b'{' | b'*');
+        if !is_value && self.byte(self.scalar_at(false)?.end) == b':' {
+            return self.block(self.at - self.line_start, 0);
         }
-        self.value(false)?;
+        self.value(false, anchor)?;
         self.next_line()
+    }
+
+    /// Passes the anchor of the next value, and answers with its number. It is 0 if there is none.
+    fn anchor(&mut self) -> Option<usize> {
+        if self.skip_spaces() != b'&' {
+            return Some(0);
+        }
+        let (number, name) = (self.at, self.name(false)?);
+        self.anchors.insert(name, number);
+        self.skip_spaces();
+        Some(number)
+    }
+
+    fn alias(&mut self, in_flow: bool) -> Option<()> {
+        let (start, name) = (self.at, self.name(in_flow)?);
+        self.builder.alias(*self.anchors.get(name)?, Span::new(self.file, start..self.at)).ok()
+    }
+
+    /// The word after a `&` or a `*`.
+    fn name(&mut self, in_flow: bool) -> Option<&'a str> {
+        let rest = self.text.get(self.at + 1..)?;
+        let after = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
+        let name = rest.get(..rest.len() - after.len())?;
+        self.at += 1 + name.len();
+        let ends = is_blank(self.byte(self.at)) || (in_flow && matches!(self.byte(self.at), b',' | b']' | b'}'));
+        (ends && !name.is_empty()).then_some(name)
     }
 
     fn key(&mut self, in_flow: bool) -> Option<()> {
         let start = self.at;
-        self.scalar(in_flow)?;
+        self.scalar(in_flow, 0)?;
         self.at += 1;
         let is_apart = is_blank(self.byte(self.at)) || (in_flow && self.byte(start) == b'"');
         (self.byte(self.at - 1) == b':' && is_apart && self.at - start < LONGEST_KEY).then_some(())
     }
 
-    fn value(&mut self, in_flow: bool) -> Option<()> {
+    fn value(&mut self, in_flow: bool, anchor: usize) -> Option<()> {
         let (is_map, closing) = match self.byte(self.at) {
             b'{' => (true, b'}'),
             b'[' => (false, b']'),
-            _ => return self.scalar(in_flow),
+            b'*' if anchor == 0 => return self.alias(in_flow),
+            _ => return self.scalar(in_flow, anchor),
         };
-        self.builder.begin(is_map, 0, self.here()).ok()?;
+        self.builder.begin(is_map, anchor, self.span(anchor, self.at..self.at)).ok()?;
         self.at += 1;
         let mut is_last = self.skip_in_flow() == closing;
         while !is_last && !self.builder.is_full() {
@@ -190,7 +229,7 @@ impl Reader<'_> {
                 self.key(true)?;
                 self.skip_spaces();
             }
-            self.value(true)?;
+            self.value(true, 0)?;
             is_last = self.skip_in_flow() != b',';
             self.at += usize::from(!is_last);
             self.skip_in_flow();
@@ -200,14 +239,14 @@ impl Reader<'_> {
         Some(())
     }
 
-    fn scalar(&mut self, in_flow: bool) -> Option<()> {
+    fn scalar(&mut self, in_flow: bool, anchor: usize) -> Option<()> {
         let Range { start, end } = self.scalar_at(in_flow)?;
         let quotes = usize::from(matches!(self.byte(start), b'"' | b'\''));
         self.builder.scalar(
             self.text.get(start + quotes..end - quotes)?,
             quotes == 1,
-            0,
-            Span::new(self.file, start..end),
+            anchor,
+            self.span(anchor, start..end),
         );
         self.at = end;
         if self.builder.is_full() { None } else { Some(()) }
@@ -227,6 +266,7 @@ impl Reader<'_> {
             },
             b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'/' => {}
             b'-' if self.byte(at).is_ascii_digit() => {}
+            b'<' if self.byte(at) == b'<' => {}
             _ => return None,
         }
         let mut end = at;
@@ -250,7 +290,7 @@ impl Reader<'_> {
 
 #[test]
 fn gives_what_the_full_parser_gives_or_gives_up() {
-    let keys = ["a", "b", "'c'", "\"d e\"", "f.g", "null", "-1"];
+    let keys = ["a", "b", "'c'", "\"d e\"", "f.g", "null", "-1", "<<"];
     let values = [
         "x",
         "1",
@@ -272,6 +312,19 @@ fn gives_what_the_full_parser_gives_or_gives_up() {
         "~",
         "a: b",
         "&x y",
+        "&x",
+        "&x 'a b' #c",
+        "&x \"a\"",
+        "&x ~",
+        "&x null",
+        "&x {a: 1}",
+        "&y [*x]",
+        "&x *x",
+        "&x a: b",
+        "*x",
+        "*x #c",
+        "*y",
+        "{<<: *x, b: *x}",
         "|",
         "é",
         "x ",
@@ -284,7 +337,7 @@ fn gives_what_the_full_parser_gives_or_gives_up() {
     ];
     let mut random = fastrand::Rng::with_seed(2);
     let mut taken = 0;
-    for _ in 0..30_000 {
+    for _ in 0..60_000 {
         let line_break = if random.bool() { "\n" } else { "\r\n" };
         let mut indent = 0_usize;
         let mut line = || {
@@ -292,7 +345,7 @@ fn gives_what_the_full_parser_gives_or_gives_up() {
             let (content, deeper) = match random.usize(..12) {
                 0 => ("---".into(), 0),
                 1 => ("# c".into(), 0),
-                2 | 3 => (format!("{key}:"), random.usize(..3)),
+                2 | 3 => (format!("{key}:{}", ["", " &x"][random.usize(..2)]), random.usize(..3)),
                 4 | 5 => (format!("- {key}: {value}"), 2),
                 6 => (format!("- {value}"), 0),
                 _ => (format!("{key}: {value}"), 0),
