@@ -112,7 +112,7 @@ impl Definition {
 
     /// The span of a field's text inside any quotes, if the file holds it letter for letter.
     pub fn spelled_out(&self, field: &Field, sources: &Sources) -> Option<Span> {
-        let span = self.span_of(field)?;
+        let span = past_anchor(self.span_of(field)?, sources);
         let written = sources.text(span)?;
         let text = self.text_of(field)?;
         let unquoted = ['"', '\''].into_iter().find_map(|quote| written.strip_prefix(quote)?.strip_suffix(quote));
@@ -194,4 +194,11 @@ impl Definition {
     pub fn implied_target(&self) -> Option<Target> {
         if let Platform::Only(target) = self.platform() { Some(target) } else { None }
     }
+}
+
+/// In YAML the span of a value starts at its anchor.
+pub(super) fn past_anchor(span: Span, sources: &Sources) -> Span {
+    let written = sources.text(span).unwrap_or_default();
+    let value = written.strip_prefix('&').and_then(|rest| rest.split_once(' ')).map(|(_, value)| value.trim_start());
+    value.map_or(span, |value| span.part(written.len() - value.len()..written.len()))
 }

@@ -28,6 +28,19 @@ fn a_slip_of_the_pen_is_mended_safely() {
 }
 
 #[test]
+fn a_word_with_an_anchor_is_mended_once_for_all_its_aliases() {
+    for quote in ["", "'"] {
+        let file = |word| {
+            format!(
+                "topicwise: 1\ntopics:\n  - {{ name: a, config: {{ cleanup.policy: &p {quote}{word}{quote} }} }}\n  \
+                 - {{ name: b, config: {{ cleanup.policy: *p }} }}\n"
+            )
+        };
+        assert_eq!(fixed(&Folder::of(&[("t.yaml", &file("Compact"))]), false).text("t.yaml"), file("compact"));
+    }
+}
+
+#[test]
 fn a_name_or_a_count_changes_only_when_asked() {
     for (written, mended) in [
         ("{ name: my orders }", "{ name: my-orders }"),

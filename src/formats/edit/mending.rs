@@ -8,6 +8,7 @@ use super::{Batch, Editor, FieldChange, Resources};
 use crate::base::source::{FileId, Span};
 use crate::base::text::difference::Splice;
 use crate::base::text::holds;
+use crate::formats::definition::past_anchor;
 use crate::formats::export::yaml::double_quoted;
 use crate::formats::{Definition, kubernetes};
 use crate::model::Field;
@@ -177,6 +178,7 @@ impl<'a> Editor<'a> {
         if !may_replace || is_resource {
             return None;
         }
+        let span = past_anchor(span, sources);
         let is_plain = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "._-/:".contains(c));
         let dialect = if matches!(editing, Editing::Values | Editing::Sheet) { None } else { self.dialect(span.file) };
         match dialect {
