@@ -73,7 +73,7 @@ function Verdict({ analysis: { report } }: { analysis: Analysis }) {
       <span>
         {verdict}
         {warnings > 0 && <span class="wide-only">, {counted(warnings, "warning")}</span>}
-        {unchecked > 0 && <span class="wide-only">, {figure(unchecked)} unchecked</span>}
+        {unchecked > 0 && <small> {figure(unchecked)} unchecked</small>}
       </span>
     </button>
   );
