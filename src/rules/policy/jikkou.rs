@@ -119,6 +119,12 @@ fn passes(test: &LabelTest, label: Option<&str>) -> bool {
 /// What cannot be applied to any topic.
 pub fn unenforced(policies: &[JikkouPolicy]) -> Vec<Finding> {
     let mut findings = Vec::new();
+    for policy in policies {
+        for (kind, meant) in policy.misspelt_kinds() {
+            let message = format!("the policy {} selects {}, which no topic is", quoted(&policy.name), quoted(kind));
+            findings.push(UNDECIDED.finding(message).help(format!("did you mean {meant}?")).at(policy.span));
+        }
+    }
     for policy in policies.iter().filter(|policy| policy.may_hold_for_topics()) {
         if policy.strategy.is_none() {
             let message =

@@ -4,7 +4,7 @@ use super::foreign::ForeignExpression;
 use crate::base::error::{Error, Result};
 use crate::base::source::Span;
 use crate::base::text::pattern::WholePattern;
-use crate::base::text::{Text, alternatives, quoted};
+use crate::base::text::{Text, alternatives, nearest, quoted};
 use crate::syntax::tree::{AnyScalar, Node};
 
 pub const KIND: &str = "ValidatingResourcePolicy";
@@ -88,6 +88,16 @@ impl JikkouPolicy {
             Some(Strategy::Any) => !self.selectors.iter().all(is_for_others),
             _ => true,
         }
+    }
+
+    /// Each kind in its selector that is nearly that of a topic or of a change to one, with the kind that was meant.
+    pub fn misspelt_kinds(&self) -> impl Iterator<Item = (&Text, &'static str)> {
+        self.selectors.iter().filter_map(|selector| {
+            let Selector::Resource { kind: Some(kind), .. } = selector else { return None };
+            nearest(kind, ["KafkaTopic", "KafkaTopicChange"])
+                .filter(|meant| **kind != **meant)
+                .map(|meant| (kind, meant))
+        })
     }
 
     /// Those on which a verdict depends.
