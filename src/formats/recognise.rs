@@ -167,10 +167,14 @@ pub fn starts_a_line(text: &str, start: &str) -> bool {
 
 /// Whether a text that may not parse has a resource of one of these kinds.
 pub fn has_kind(text: &str, kinds: &[&str]) -> bool {
-    // Deeper in, it is a selector or a CRD that names the kind.
-    let shallow = text.lines().filter(|line| !line.starts_with("     "));
-    let mut values = shallow.filter_map(|line| line.trim_start_matches([' ', '-', '"', '{']).strip_prefix("kind"));
-    let is_named = values.any(|value| {
+    let value_at = |start: usize| {
+        let (before, rest) = text.split_at_checked(start)?;
+        let (earlier, lead) = before.split_at(before.trim_end_matches([' ', '-', '"', '{']).len());
+        // Deeper in, it is a selector or a CRD that names the kind.
+        let is_shallow_key = (earlier.is_empty() || earlier.ends_with('\n')) && !lead.starts_with("     ");
+        if is_shallow_key { rest.strip_prefix("kind") } else { None }
+    };
+    let is_named = memchr::memmem::find_iter(text.as_bytes(), "kind").filter_map(value_at).any(|value| {
         let value = value.trim_start_matches(['"', '\'', ':', ' ']);
         value.split(|c: char| !c.is_ascii_alphanumeric()).next().is_some_and(|kind| kinds.contains(&kind))
     });

@@ -14,6 +14,8 @@ use crate::project::registry;
 use std::ops::Range;
 
 pub const MARKER: &str = "topicwise-ignore";
+/// Stale comments whose ids are compared with those of all the rules.
+const MOST_GUESSES: usize = 1_000;
 
 struct Comment {
     span: Span,
@@ -47,14 +49,15 @@ pub fn apply(findings: &mut Vec<Finding>, sources: &Sources, stale: &mut Vec<Fin
         });
         covering.and_then(|index| comments.get_mut(index)).map(|comment| comment.is_used = true).is_none()
     });
-    for comment in by_file.values().flatten().filter(|comment| !comment.is_used) {
+    for (index, comment) in by_file.values().flatten().filter(|comment| !comment.is_used).enumerate() {
         let help = if comment.rules.is_empty() {
             "remove it; a refusal is ignored only by naming its rule"
         } else {
             "remove it, or check the rule id"
         };
         let finding = IGNORE_UNUSED.finding("this comment sets nothing aside").at(comment.span).help(help);
-        stale.push(match misspelt_id(comment, sources) {
+        let misspelt = if index < MOST_GUESSES { misspelt_id(comment, sources) } else { None };
+        stale.push(match misspelt {
             Some((span, id)) => finding.help(format!("did you mean {id}?")).respelling(span, id.into()).safely(),
             None => finding.respelling(comment.whole, String::new()),
         });
