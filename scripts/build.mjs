@@ -6,7 +6,7 @@
 import { rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { bindEngine, bundleAsCommonJs, bundleCommandLine, bundleWithEngine } from "./lib/packaging.mjs";
+import { bindEngine, bundleAsCommonJs, bundleTool, bundleWithEngine } from "./lib/packaging.mjs";
 import { root, runQuietly } from "./lib/shell.mjs";
 import { ensureBuildTools } from "./lib/tools.mjs";
 
@@ -32,11 +32,13 @@ for (const output of ["pkg/wasm", "pkg/dist"]) rmSync(join(root, output), { recu
 // The higher levels inline more, which gains nothing here and makes V8 slower to start.
 buildEngine("topicwise", { profile: "release", optimisation: "-O1" });
 runQuietly("tsc", ["-p", "pkg"]);
-await bundleCommandLine();
-await bundleAsCommonJs("node", "commonjs");
+// Node starts one CommonJS file much sooner than thirty ES modules.
+await bundleTool("cli/main.js", "command.cjs");
+await bundleTool("eslint/commonjs.cjs", "eslint-commonjs.cjs");
+await bundleAsCommonJs("node.js", "commonjs.cjs");
 if (hasCore) {
   buildEngine("topicwise_core", { profile: "small", optimisation: "-Oz", features: ["--no-default-features"] });
   for (const entry of ["core-node", "core-web"]) await bundleWithEngine(entry, "topicwise_core");
 }
-await bundleAsCommonJs("core-node", "core-commonjs");
+await bundleAsCommonJs("core-node.js", "core-commonjs.cjs");
 if (!process.argv.includes("--no-www")) runQuietly("vite", ["build", "www", "--logLevel", "warn"]);

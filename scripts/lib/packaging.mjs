@@ -22,17 +22,14 @@ export function bindEngine(compiled, name, { optimisation, keepsNames }) {
   writeFileSync(`${embedded}.d.cts`, "declare const base64: string;\nexport = base64;\n");
 }
 
-/**
- * Writes a module in pkg/dist again as one CommonJS file, for a `require` that cannot load ES modules, such as Jest's.
- * Both files are named without their ending.
- */
+/** Writes a module in pkg/dist again as one CommonJS file, for a `require` that cannot load ES modules, such as Jest's. */
 export async function bundleAsCommonJs(entry, output) {
   // On a fresh clone it is installed only after this file has been loaded.
   const { build } = await import("esbuild");
   await build({
     absWorkingDir: root,
-    entryPoints: [`pkg/dist/${entry}.js`],
-    outfile: `pkg/dist/${output}.cjs`,
+    entryPoints: [`pkg/dist/${entry}`],
+    outfile: `pkg/dist/${output}`,
     bundle: true,
     platform: "node",
     format: "cjs",
@@ -42,13 +39,13 @@ export async function bundleAsCommonJs(entry, output) {
   });
 }
 
-/** Writes the command line as one CommonJS file, which Node starts much sooner than thirty ES modules. */
-export async function bundleCommandLine() {
+/** As `bundleAsCommonJs`, for a module that reads the engine and other files of the package from the disk. */
+export async function bundleTool(entry, output) {
   const { build } = await import("esbuild");
   await build({
     absWorkingDir: root,
-    entryPoints: ["pkg/dist/cli/main.js"],
-    outfile: "pkg/dist/command.cjs",
+    entryPoints: [`pkg/dist/${entry}`],
+    outfile: `pkg/dist/${output}`,
     bundle: true,
     platform: "node",
     format: "cjs",

@@ -41,6 +41,12 @@ const project = folderWith({
     ]),
   ),
   "jest/module.test.mjs": IMPORT + suite("node"),
+  "jest/lint.test.js": `const { Linter } = require("eslint"), topicwise = require("topicwise/eslint");
+    test("the rule", () => {
+      const code = 'producer.send({ topic: "ordres", messages: [] });';
+      const [finding] = new Linter().verify(code, topicwise.configs.recommended, "lint/app.js");
+      expect(finding.message).toMatch(/"orders"/);
+    });`,
   "import.mjs": IMPORT + PRINT,
   "require.cjs": REQUIRE + PRINT,
   "clients.mts": `
@@ -114,6 +120,11 @@ for (const environment of ENVIRONMENTS) {
 test("jest, in its ES module mode", () => {
   const jest = ["--experimental-vm-modules", "node_modules/jest/bin/jest.js"];
   assert.match(run(process.execPath, [...jest, "--json", "jest/module.test.mjs"]).stdout, /"numPassedTests":1,/);
+});
+
+test("jest runs the ESLint rule", () => {
+  const { stdout } = run(join(project, "node_modules/.bin/jest"), ["--json", "jest/lint.test.js"]);
+  assert.match(stdout, /"numPassedTests":1,/);
 });
 
 for (const format of ["esm", "cjs"]) {

@@ -3,9 +3,10 @@
 import "../load-in-node.js";
 import { readFileSync } from "node:fs";
 import type { Linter } from "eslint";
+import { packageFile } from "../package-files.js";
 import { topicNames } from "./rule.js";
 
-const { version } = JSON.parse(readFileSync(new URL("../../../package.json", import.meta.url), "utf8"));
+const { version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
 
 const recommended: Linter.Config = { name: "topicwise/recommended", rules: { "topicwise/topic-names": "error" } };
 const plugin = {
