@@ -175,3 +175,36 @@ fn edits_are_refused_on_a_text_that_they_were_not_made_for() {
     assert!(project.apply(&edits).unwrap_err().to_string().contains("has changed since"));
     assert_eq!(project.topics().unwrap()[0].partitions, Some(12));
 }
+
+/// Each topic's name and config, after the safe fixes.
+fn after_safe_fixes(text: &str) -> Vec<String> {
+    let folder = fixed(&Folder::of(&[("t.yaml", &format!("topicwise: 1\n{text}\n"))]), false);
+    let topics = folder.project.topics().unwrap();
+    topics.iter().map(|topic| format!("{} {}", topic.name, json!(topic.config)).replace('"', "")).collect()
+}
+
+#[test]
+fn a_fix_never_changes_what_an_alias_means_elsewhere() {
+    let hours = "log.retention.hours";
+    let both = ["a {retention.ms:259200000}", "b {retention.ms:259200000}"];
+    let topics = |a: &str, b: &str| format!("topics:\n  - {{ name: a, config: {a} }}\n  - {{ name: b, config: {b} }}");
+    let alias = format!("{{ {hours}: *n }}");
+    assert_eq!(after_safe_fixes(&format!("x-n: &n 72\n{}", topics(&alias, &alias))), both);
+    let anchor = format!("{{ {hours}: &n 72 }}");
+    assert_eq!(after_safe_fixes(&topics(&anchor, &alias)), both);
+    assert_eq!(after_safe_fixes(&topics(&anchor, "{ retention.ms: *n }"))[1], "b {retention.ms:72}");
+    assert_eq!(after_safe_fixes(&format!("x-n: &n 72\nx-c: &c {alias}\n{}", topics("*c", "*c"))), both);
+    let named = "topics:\n  - { name: a, config: { cleanup.policy: &n Compact } }\n  - { name: *n }";
+    assert_eq!(after_safe_fixes(named)[1], "Compact {}");
+    let named = "topics:\n  - { name: &n Compact }\n  - { name: a, config: { cleanup.policy: *n } }";
+    assert_eq!(after_safe_fixes(named), ["Compact {}", "a {cleanup.policy:compact}"]);
+}
+
+#[test]
+fn a_map_that_loses_its_last_key_keeps_its_anchor() {
+    for comment in ["", " # ours"] {
+        let file = |config: &str| format!("topicwise: 1\ntopics:\n  - name: a\n    config: &c{config}\n");
+        let folder = Folder::of(&[("t.yaml", &file(&format!("{comment}\n      bogus.key: 1")))]);
+        assert_eq!(fixed(&folder, true).text("t.yaml"), file(&format!(" {{}}{comment}")));
+    }
+}

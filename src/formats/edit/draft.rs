@@ -163,7 +163,7 @@ impl<'a> Draft<'a> {
             if collection.key.is_none() {
                 return self.replace(collection.value.clone(), empty.trim_start());
             }
-            self.insert(collection.lead, empty);
+            self.insert(written.past_tags(collection), empty);
         }
         let mut index = 0;
         for run in children.chunk_by(|one, next| is_removed(one) == is_removed(next)) {

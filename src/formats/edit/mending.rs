@@ -40,7 +40,9 @@ impl<'a> Editor<'a> {
             is_safe &= self.may_rename_resource(finding.span?)?;
         }
         let (mut batch, mut direct, mut changes) = (Batch::new(self), Vec::new(), Vec::<FieldChange>::new());
+        let mut in_place = definition.map(|own| self.all_in_place(own, finding)).unwrap_or_default().into_iter();
         for mend in &finding.mends {
+            let in_place = in_place.next().flatten();
             match mend {
                 Mend::Replace(span, text) => direct.push((*span, text.clone())),
                 Mend::Reword(span, text) => {
@@ -53,7 +55,7 @@ impl<'a> Editor<'a> {
                 Mend::Cut(span) => batch.cut(*span).ok()?,
                 Mend::NameResource(name) => batch.rename_resource(definition?, name).ok()?,
                 Mend::Remove(field) => changes.push((as_value(field), None)),
-                Mend::Set(field, text) if let Some(own) = self.in_place(definition?, field, text, finding.is_safe) => {
+                Mend::Set(..) if let Some(own) = in_place => {
                     // What stands outside a Terraform block may serve more than topics.
                     is_safe &= self.is_within_block(definition?, own.0);
                     direct.push(own)
@@ -134,6 +136,36 @@ impl<'a> Editor<'a> {
         Some(changes.iter().all(is_literal))
     }
 
+    /// For each mend, the replacement that makes it where it stands, if there is one.
+    fn all_in_place(&'a self, definition: &'a Definition, finding: &Finding) -> Vec<Option<Replacement>> {
+        let in_place = |mend: &Mend| {
+            let Mend::Set(field, text) = mend else { return None };
+            let is_respelling = finding.is_safe && finding.mends.len() == 1;
+            self.in_place(definition, field, text, finding.is_safe)
+                .filter(|(span, _)| !self.spoils_an_alias(*span, field, is_respelling))
+        };
+        let all: Vec<Option<Replacement>> = finding.mends.iter().map(in_place).collect();
+        // A key that others share must not get its new name while their value keeps its old unit.
+        let renames_key = finding.mends.iter().any(|mend| matches!(mend, Mend::Set(Field::ConfigKey(_), _)));
+        if renames_key && definition.terraform.is_none() && all.contains(&None) { Vec::new() } else { all }
+    }
+
+    /// Whether an alias of the value here may need it as it is. A name's aliases are meant to follow it.
+    fn spoils_an_alias(&'a self, span: Span, field: &Field, is_respelling: bool) -> bool {
+        if matches!(field, Field::Name | Field::ConfigKey(_)) || !self.has_anchors(span.file) {
+            return false;
+        }
+        let Ok(written) = self.written(span.file) else { return false };
+        let Some(part) = written.parts.trail(span.start as usize).pop() else { return false };
+        let is_wrong_for_all =
+            is_respelling && matches!(field, Field::ConfigValue(key) if written.parts.is_only_under(part, key));
+        written.parts.is_shared(part) && !is_wrong_for_all
+    }
+
+    fn has_anchors(&self, file: FileId) -> bool {
+        self.parses(file).is_ok_and(|parses| *parses.has_anchors.get_or_init(|| holds(&parses.source.text, " &")))
+    }
+
     /// The commonest fix needs no parse: a value that is spelled out, and is the topic's alone or wrong for all.
     fn in_place(
         &self,
@@ -153,8 +185,8 @@ impl<'a> Editor<'a> {
         }
         let inner = definition.spelled_out(field, sources)?;
         let is_own = || {
-            let has_anchors = *parses.has_anchors.get_or_init(|| holds(&parses.source.text, " &"));
-            let may_be_aliased = has_anchors && matches!(editing, Editing::Tree(_) | Editing::Described);
+            let may_be_aliased =
+                self.has_anchors(span.file) && matches!(editing, Editing::Tree(_) | Editing::Described);
             !may_be_aliased && !self.sharers(span).has_several_names
         };
         let may_replace = match &definition.terraform {

@@ -154,6 +154,12 @@ impl<'a> Written<'a> {
         rest.starts_with(',').then(|| self.text.len() - rest.len())
     }
 
+    /// Just past its anchor and its tag, or with neither, past its colon.
+    pub fn past_tags(&self, part: &Part) -> usize {
+        let line = self.slice(part.tagged..part.value.start).split(['#', '\n', '\r']).next().unwrap_or_default();
+        if line.is_empty() { part.lead } else { part.tagged + line.trim_end().len() }
+    }
+
     pub fn starts_its_line(&self, part: &Part) -> bool {
         let before = self.slice(0..part.start).trim_end_matches([' ', '\t']);
         before.is_empty() || before.ends_with(['\n', '\r'])

@@ -64,10 +64,16 @@ impl Project {
     pub fn fixes(&self, options: FixOptions, now: i64) -> Result<EditOutcome> {
         let mut state = Checked { project: self.clone(), report: self.check(now)? };
         let (mut dropped, mut suspected, mut fixed) = (Set::default(), Set::default(), BTreeMap::new());
+        let mut has_changed = false;
         for _ in 0..MOST_ROUNDS {
             let candidates = candidates(&state.report, options, &dropped);
             if candidates.is_empty() {
-                break;
+                if !has_changed || dropped.is_empty() {
+                    break;
+                }
+                // The fixes that were made may have cleared the way for one that was dropped.
+                (dropped, has_changed) = (Set::default(), false);
+                continue;
             }
             let mut round = Round { base: &state, now, kept: Vec::new(), blamed: Set::default(), result: None };
             round.sift(candidates.iter().collect())?;
@@ -87,7 +93,7 @@ impl Project {
                 }
             }
             if let Some(next) = round.result {
-                state = next;
+                (state, has_changed) = (next, true);
             }
         }
         Ok(EditOutcome {

@@ -3,7 +3,7 @@
 mod hcl;
 mod yaml;
 
-use crate::base::text::{Set, Text};
+use crate::base::text::{Map, Set, Text};
 use std::ops::Range;
 
 pub const MERGE_KEY: &str = "<<";
@@ -11,8 +11,8 @@ pub const MERGE_KEY: &str = "<<";
 #[derive(Debug)]
 pub struct Parts {
     pub root: Part,
-    /// Where the anchors stand that an alias refers to.
-    used_anchors: Set<usize>,
+    /// By the place of each anchor that an alias refers to, the keys that its aliases stand under.
+    used_anchors: Map<usize, Set<Option<Text>>>,
 }
 
 /// A value, with its key or its dash.
@@ -75,7 +75,14 @@ impl Parts {
     }
 
     pub fn is_shared(&self, part: &Part) -> bool {
-        part.tagged < part.value.start && self.used_anchors.contains(&part.tagged)
+        part.tagged < part.value.start && self.used_anchors.contains_key(&part.tagged)
+    }
+
+    /// Whether a value and all its aliases stand under this key, and so mean the same. An `x-` key only names a value.
+    pub fn is_only_under(&self, part: &Part, key: &str) -> bool {
+        let mut aliases = self.used_anchors.get(&part.tagged).into_iter().flatten();
+        part.name().is_some_and(|own| own == key || own.starts_with("x-"))
+            && aliases.all(|own| own.as_deref() == Some(key))
     }
 
     /// What an alias stands for, and any other part itself.

@@ -2,7 +2,7 @@
 
 use super::{Key, Kind, Part, Parts, Style};
 use crate::base::limits;
-use crate::base::text::{Map, Set};
+use crate::base::text::{Map, Set, Text};
 use crate::syntax::tree::yaml::placed_events;
 use saphyr_parser::{Event, ScalarStyle};
 use std::ops::Range;
@@ -11,7 +11,7 @@ impl Parts {
     /// `None` if the text is malformed.
     pub fn of_yaml(text: &str) -> Option<Self> {
         let open = vec![(Part::new(Kind::Documents, 0..text.len()), None)];
-        let mut walk = Walk { text, at: 0, open, marker: None, anchors: Map::default(), used_anchors: Set::default() };
+        let mut walk = Walk { text, at: 0, open, marker: None, anchors: Map::default(), used_anchors: Map::default() };
         placed_events(text, |event, range| walk.take(event, range))?;
         Some(Self { root: walk.open.pop()?.0, used_anchors: walk.used_anchors })
     }
@@ -25,7 +25,7 @@ struct Walk<'a> {
     open: Vec<(Part, Option<Key>)>,
     marker: Option<usize>,
     anchors: Map<usize, usize>,
-    used_anchors: Set<usize>,
+    used_anchors: Map<usize, Set<Option<Text>>>,
 }
 
 impl Walk<'_> {
@@ -52,7 +52,8 @@ impl Walk<'_> {
             }
             Event::Alias(anchor) => {
                 let (mut part, place) = (self.begin(0, false), *self.anchors.get(&anchor)?);
-                self.used_anchors.insert(place);
+                let key = self.open.last()?.1.as_ref().map(|key| key.text.clone());
+                self.used_anchors.entry(place).or_default().insert(key);
                 (part.kind, part.value.end, self.at) = (Kind::Alias(place), range.end, range.end);
                 self.finish(part)?;
             }
