@@ -139,11 +139,14 @@ test("Strimzi resources get names that are legal and distinct", () => {
   assert.ok(read(back).topics.every(({ cluster }) => cluster === "c"));
 });
 
-test("Strimzi resources are of v1, unless the files read use v1beta2", () => {
+test("Strimzi resources are of v1, unless the files use v1beta2 or Kafka is old", () => {
   const versionFor = (text) => /^apiVersion: .*\/(.*)$/m.exec(exportFiles(sources({ "t.yaml": text }), "strimzi"))[1];
   const current = strimzi("t").replace("v1beta2", "v1");
   const texts = [planFile(["t"]), current, `# was apiVersion: kafka.strimzi.io/v1beta2\n${current}`, strimzi("t")];
   assert.deepEqual(texts.map(versionFor), ["v1", "v1", "v1", "v1beta2"]);
+  const onTarget = (target) => exportFiles(sources({ "t.yaml": planFile(["t"]) }), "strimzi", { target });
+  assert.match(onTarget("kafka@4.0"), /strimzi.io\/v1beta2$/m);
+  assert.match(onTarget("kafka@4.1"), /strimzi.io\/v1$/m);
 });
 
 test("the command says what is left out, and writes nothing of malformed files", () => {

@@ -1,7 +1,7 @@
 //! The things to write, taken from files or from a simulated cluster.
 
 use super::notes::Notes;
-use super::strimzi::uses_old_api;
+use super::strimzi::{may_lack_new_api, uses_old_api};
 use crate::base::error::Result;
 use crate::base::text::{Set, Text};
 use crate::cluster::Cluster;
@@ -23,7 +23,7 @@ pub struct Inventory {
     pub partly_read: Vec<Text>,
     /// For each topic whose name is not known, its file.
     pub unnamed_in: Vec<Text>,
-    /// The files have Strimzi resources of `v1beta2`, so their operator may not serve `v1`.
+    /// The files have Strimzi resources of `v1beta2`, or their Kafka is old, so their operator may not serve `v1`.
     pub uses_old_strimzi_api: bool,
 }
 
@@ -93,8 +93,8 @@ impl Inventory {
         let default_stream = settings.default_stream.clone();
         let mut inventory = Self { default_stream, partly_read, ..Self::default() };
         let files: Set<_> = estate.definitions.iter().map(|definition| definition.span.file).collect();
-        inventory.uses_old_strimzi_api =
-            files.into_iter().filter_map(|file| estate.sources.get(file)).any(|source| uses_old_api(&source.text));
+        inventory.uses_old_strimzi_api = settings.target.is_some_and(may_lack_new_api)
+            || files.into_iter().filter_map(|file| estate.sources.get(file)).any(|source| uses_old_api(&source.text));
         for (index, definition) in estate.definitions.iter().enumerate() {
             let cluster = &cluster_of(index).or(definition.cluster.clone());
             match &definition.item {

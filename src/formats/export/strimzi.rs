@@ -4,6 +4,7 @@ use super::notes::Notes;
 use super::yaml::Writer;
 use super::{Inventory, UniqueNames, given};
 use crate::base::text::holds;
+use crate::model::target::{Target, Version};
 
 /// The only version that Strimzi serves from 1.0 on.
 const API: &str = "kafka.strimzi.io/v1";
@@ -44,6 +45,11 @@ pub fn write(inventory: &Inventory, notes: &mut Notes) -> String {
         yaml.0.extend([if spec.0.is_empty() { "spec: {}\n" } else { "spec:\n" }, &spec.0]);
     }
     yaml.0
+}
+
+/// `v1` came with Strimzi 0.49, after the last release for Kafka 3.9 and the first for 4.0. All those serve `v1beta2`.
+pub fn may_lack_new_api(target: Target) -> bool {
+    matches!(target, Target::Kafka(version) if version <= Version(4, 0))
 }
 
 /// Whether the text has a resource of the version that older Strimzi releases need.
