@@ -9,7 +9,7 @@ import { KAFKAJS } from "./live/kafkajs.js";
 import { PLATFORMATIC } from "./live/platformatic.js";
 import { RDKAFKA } from "./live/rdkafka.js";
 import { readCluster } from "./live/snapshot.js";
-import { ownCopy } from "./plain-data.js";
+import { ownCopy, unknownKey } from "./plain-data.js";
 
 /** An admin client of KafkaJS, `@platformatic/kafka` or `@confluentinc/kafka-javascript`. */
 type AdminClient = { createTopics(...args: never[]): unknown } | { createTopic(...args: never[]): unknown };
@@ -53,7 +53,7 @@ export function guardAdmin<Admin extends AdminClient>(
     onFindings = printWarnings,
     ...others
   } = ownCopy("options", options);
-  const [stranger] = Object.keys(others);
+  const stranger = unknownKey(others);
   if (stranger !== undefined) {
     throw new TopicwiseError(
       `options: unknown field ${JSON.stringify(stranger)}; expected destructive, readCluster or onFindings`,

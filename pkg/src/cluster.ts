@@ -21,7 +21,7 @@ import type {
 } from "../wasm/topicwise.js";
 import { callEngine, expectString, optionalString, TopicwiseError, using, withArguments, wrongType } from "./engine.js";
 import { asBytes, type SourceFile, withProject } from "./files.js";
-import { asJson, ownCopy } from "./plain-data.js";
+import { asJson, ownCopy, unknownKey } from "./plain-data.js";
 import { type ConsumedRecord, decodeRecord, type EncodedRecord, encodeRecord, type NewRecord } from "./records.js";
 
 export interface ConsumeOptions extends OperationOptions {
@@ -318,7 +318,7 @@ function withoutDetails({ details: _, ...options }: ConsumeOptions): OperationOp
 function checkRunOptions(options: RunOptions | undefined) {
   if (typeof (options ?? {}) !== "object") throw wrongType("options", "an object", options);
   const { stdin, vCluster, defaultStream, ...others } = ownCopy("options", options) ?? {};
-  const [unknown] = Object.keys(others);
+  const unknown = unknownKey(others);
   if (unknown !== undefined) {
     throw new TopicwiseError(`options: unknown key "${unknown}"; expected stdin, vCluster or defaultStream`);
   }

@@ -10,7 +10,10 @@ const LONGEST_LIST = 16_000_000;
 const NEEDS_ESCAPES = /[^ !#-[\]-~]/;
 const LONE_SURROGATE = /\p{Surrogate}/gu;
 
-type Properties = Record<string, unknown>;
+/** On a copy, the keys that its original only inherited. The engine passes over those that it does not know. */
+const INHERITED = Symbol("inherited");
+
+type Properties = Record<string, unknown> & { [INHERITED]?: string[] };
 type Path = (string | number)[];
 
 function refusal(path: Path, reason: string): TopicwiseError {
@@ -58,6 +61,11 @@ function entriesOf(object: object, path: Path): [string, unknown][] {
   return dataKeys(object).map(entry);
 }
 
+function inheritedKeys(object: object, entries: [string, unknown][]): string[] {
+  const isInherited = (key: string) => key in object && !Object.prototype.propertyIsEnumerable.call(object, key);
+  return (object as Properties)[INHERITED] ?? entries.map(([key]) => key).filter(isInherited);
+}
+
 function quoted(text: string): string {
   return NEEDS_ESCAPES.test(text) ? JSON.stringify(text.replace(LONE_SURROGATE, "\ufffd")) : `"${text}"`;
 }
@@ -69,7 +77,10 @@ function writeObject(object: object, path: Path): string {
     if (object.length > LONGEST_LIST) throw refusal(path, `the list is past the limit of ${LONGEST_LIST} items`);
     return `[${Array.from(object, (item, index) => writeAt(index, item, path)).join(",")}]`;
   }
-  const members = entriesOf(object, path).map(([key, value]) => `${quoted(key)}:${writeAt(key, value, path)}`);
+  const entries = entriesOf(object, path);
+  const members = entries.map(([key, value]) => `${quoted(key)}:${writeAt(key, value, path)}`);
+  const inherited = inheritedKeys(object, entries);
+  if (inherited.length > 0) members.unshift(`${quoted("\0inherited")}:[${inherited.map(quoted)}]`);
   return `{${members.join(",")}}`;
 }
 
@@ -114,5 +125,12 @@ export function namedAsJson(named: Properties): string {
 /** A shallow copy that is safe to spread or take apart, as what was inherited is now its own. */
 export function ownCopy<T>(name: string, value: T): T {
   const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
-  return isObject ? (Object.fromEntries(entriesOf(value, [name])) as T) : value;
+  if (!isObject) return value;
+  const entries = entriesOf(value, [name]);
+  return { ...Object.fromEntries(entries), [INHERITED]: inheritedKeys(value, entries) } as T;
+}
+
+/** Of what is left of a copy once its known keys are taken out, the first key that its original had as its own. */
+export function unknownKey(rest: object): string | undefined {
+  return Object.keys(rest).find((key) => !(rest as Properties)[INHERITED]?.includes(key));
 }

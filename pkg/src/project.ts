@@ -23,7 +23,7 @@ import { Cluster } from "./cluster.js";
 import type { ChangedFile, TopicChanges } from "./edits.js";
 import { callEngine, expectString, optionalString, TopicwiseError, withArguments, wrongType } from "./engine.js";
 import { addFiles, copyFile, type SourceFile } from "./files.js";
-import { asJson } from "./plain-data.js";
+import { asJson, ownCopy } from "./plain-data.js";
 
 /** A set of files with their settings. After an edit it reads again only what the edit bears on. */
 export class Project {
@@ -130,8 +130,9 @@ export class Project {
     if (typeof topic !== "object" || topic === null) throw wrongType("topic", "an object with a name", topic);
     // A forgotten argument must not remove the topic.
     if (typeof changes !== "object") throw wrongType("changes", "an object or null", changes);
-    const from = { name: expectString("topic.name", topic.name), vCluster: topic.vCluster };
-    return this.edit([{ kind: "topic", from, to: changes }], { cluster: topic.cluster });
+    const { cluster, ...from } = ownCopy("topic", topic);
+    expectString("topic.name", from.name);
+    return this.edit([{ kind: "topic", from, to: changes }], { cluster });
   }
 
   /** The edits that make all of the changes, or the reason to make none. It changes nothing. */
@@ -161,5 +162,9 @@ export class Project {
   dispose(): void {
     this.#handle?.free();
     this.#handle = undefined;
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
   }
 }

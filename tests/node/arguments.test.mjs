@@ -102,11 +102,32 @@ test("an option counts however the object holds it", () => {
     assert.ok(
       cluster.consume("orders", Object.assign(Object.create({ dryRun: true }), { details: true, client: "c" })).ok,
     );
-    assert.throws(() => cluster.run("rpk topic delete orders", options), /unknown key "dryRun"/);
+    assert.throws(() => cluster.run("rpk topic delete orders", { dryRun: true }), /unknown key "dryRun"/);
     assert.deepEqual(cluster.toJSON(), before);
   }
   const cluster = withOrders();
   assert.equal(cluster.produce("orders", Object.create({ partition: 5 })).ok, false);
+});
+
+test("a class may have getters of its own beside ours", () => {
+  class Model {
+    constructor(fields) {
+      Object.assign(this, fields);
+    }
+    get isLarge() {
+      return false;
+    }
+  }
+  const topic = new Model({ name: "orders", partitions: 3, replicationFactor: 2 });
+  assert.equal(checkTopics([topic], new Model({ brokers: 3, policy: new Model({}) })).ok, true);
+  assert.equal(checkTopics([topic], new Model({ brokers: 1 })).ok, false);
+  assert.throws(() => checkTopics([new Model({ name: "a", partitons: 3 })]), /unknown key "partitons"/);
+  const cluster = new Cluster(new Model({ brokers: 3 }));
+  assert.ok(cluster.createTopic(topic, new Model({})).ok);
+  assert.ok(cluster.produce("orders", new Model({ value: "a" })).ok);
+  assert.equal(cluster.consume("orders", new Model({})).records.length, 1);
+  assert.equal(cluster.run("rpk topic list", new Model({})).exitCode, 0);
+  assert.ok(topicwise.guardAdmin(admin, new Model({ brokers: 3 }), new Model({ readCluster: false })));
 });
 
 test("numbers and text cross unchanged, or are refused", () => {

@@ -133,6 +133,8 @@ test("misuse throws, and leaves the project as it was", () => {
   const { edits } = project.fixes();
   for (const misuse of [
     () => project.editTopic({ name: "my orders" }),
+    () => project.editTopic({ name: "my orders", vcluster: "x" }, null),
+    () => project.editTopic({ name: "my orders", clustr: "x" }, null),
     () => project.editTopic({ name: "my orders" }, { partitons: 3 }),
     () => project.editTopic({ name: "my orders" }, { partitions: 1.5 }),
     () => project.fixes({ safe: true }),

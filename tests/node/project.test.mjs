@@ -100,3 +100,17 @@ test("a named file, its folder and the repository give the same topics", () => {
     );
   }
 });
+
+test("JSON names a cluster by its addresses, with the label beside them", () => {
+  const address = "b-1.bus.x1y2z3.c4.kafka.eu-west-1.amazonaws.com:9092";
+  const version = (partitions) =>
+    sources({
+      "main.tf": `provider "kafka" {\n bootstrap_servers = ["${address}"]\n}
+        resource "kafka_topic" "a" {\n name = "a"\n partitions = ${partitions}\n replication_factor = 3\n}`,
+    });
+  const { targets, diagnostics, changes } = plan(version(6), version(3));
+  const shrinking = diagnostics.find(({ severity }) => severity === "error");
+  const refusal = check(version(0)).diagnostics.find(({ rule }) => rule === "partitions-invalid");
+  for (const { cluster, clusterLabel } of [targets[0], shrinking, changes[0], refusal])
+    assert.deepEqual([cluster, clusterLabel], [address, "bus.x1y2z3"]);
+});

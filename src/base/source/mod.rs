@@ -30,6 +30,8 @@ impl Default for Span {
 impl Span {
     /// The place of a value that came from a program and not from a file.
     pub const NOWHERE: Self = Self { file: FileId::MAX, start: 0, end: 0 };
+    /// That of a key which a program's object only inherits, such as a getter of its class.
+    pub const INHERITED: Self = Self { start: 1, end: 1, ..Self::NOWHERE };
 
     pub fn new(file: FileId, range: Range<usize>) -> Self {
         let narrow = |offset| u32::try_from(offset).unwrap_or(u32::MAX);
@@ -37,7 +39,7 @@ impl Span {
     }
 
     pub fn known(self) -> Option<Self> {
-        (self != Self::NOWHERE).then_some(self)
+        (self.file != Self::NOWHERE.file).then_some(self)
     }
 
     pub fn range(self) -> Range<usize> {

@@ -18,7 +18,11 @@ pub struct Diagnostic {
     pub help: Option<Message>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub topic: Option<Rc<str>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// The cluster's name, or the addresses that its files give.
+    #[serde(rename = "cluster", skip_serializing_if = "Option::is_none")]
+    pub cluster_id: Option<Rc<str>>,
+    /// What reports call the cluster.
+    #[serde(rename = "clusterLabel", skip_serializing_if = "Option::is_none")]
     pub cluster: Option<Rc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub v_cluster: Option<Rc<str>>,
@@ -113,6 +117,7 @@ impl Finding {
             message: details.message,
             help: details.help,
             topic: details.topic,
+            cluster_id: details.cluster.clone(),
             cluster: details.cluster,
             v_cluster: details.v_cluster,
             error: if details.rule.class != FindingClass::Policy || details.severity == Severity::Error {

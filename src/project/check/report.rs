@@ -63,9 +63,13 @@ pub struct Summary {
 #[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct TargetUsed {
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// The cluster's name, or the addresses that its files give.
+    #[serde(rename = "cluster", skip_serializing_if = "Option::is_none")]
+    pub cluster_id: Option<Rc<str>>,
+    /// What reports call the cluster.
+    #[serde(rename = "clusterLabel", skip_serializing_if = "Option::is_none")]
     pub cluster: Option<Rc<str>>,
-    /// The name or the addresses that the files give, where `cluster` is a label for them.
+    /// The name or the addresses that the files give, where `clusterLabel` differs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub declared_as: Option<Rc<str>>,
     #[cfg_attr(feature = "wasm", tsify(type = "string"))]
@@ -74,14 +78,21 @@ pub struct TargetUsed {
 }
 
 impl TargetUsed {
-    pub(super) fn of(group: &Group) -> Self {
+    pub(crate) fn of(group: &Group) -> Self {
         Self {
+            cluster_id: group.id.clone(),
             cluster: group.name.clone(),
             declared_as: group.declared.clone().filter(|declared| Some(declared) != group.name.as_ref()),
             target: group.context.target,
             chosen_by: group.target_source,
         }
     }
+}
+
+/// From a cluster's label to what JSON calls it.
+pub fn cluster_ids(targets: &[TargetUsed]) -> impl Fn(&Option<Text>) -> Option<Text> {
+    let ids: Map<_, _> = targets.iter().map(|used| (&used.cluster, &used.cluster_id)).collect();
+    move |label| ids.get(label).copied().unwrap_or(label).clone()
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -122,6 +133,7 @@ impl Verdicts {
             diagnostics: diagnostics(self.findings, &estate.sources),
             house_rules: self.house_rules,
         };
+        report.identify_clusters();
         report.recount(is_strict);
         report
     }
@@ -168,6 +180,13 @@ pub fn is_same(one: &Diagnostic, other: &Diagnostic) -> bool {
 }
 
 impl Report {
+    pub(crate) fn identify_clusters(&mut self) {
+        let id_of = cluster_ids(&self.targets);
+        for diagnostic in &mut self.diagnostics {
+            diagnostic.cluster_id = id_of(&diagnostic.cluster);
+        }
+    }
+
     /// Brings `ok` and the summary in line with the diagnostics.
     pub(crate) fn recount(&mut self, is_strict: bool) {
         let count = |is_counted: &dyn Fn(&Diagnostic) -> bool| {

@@ -1,7 +1,7 @@
 //! What a caller asks to have changed.
 
 use crate::base::error::{Error, Result};
-use crate::base::text::{Text, alternatives, quoted};
+use crate::base::text::{Text, alternatives, nearest, quoted};
 use crate::formats::Item;
 use crate::formats::edit::FieldChange;
 use crate::model::{Acl, Client, ConcentrationRule, Field, Stream, Topic, virtual_cluster};
@@ -58,6 +58,12 @@ impl EditRequest {
         }
         if let Some(other) = self.from.iter().chain(&self.to).find(|own| !own.is_map()) {
             return Err(Error::new(format!("expected an object, found {}", other.describe())));
+        }
+        // `from` may be a whole topic, but a slip in what tells it from its namesakes would edit another.
+        for key in self.from.iter().flat_map(Node::entries).map(|entry| &*entry.key) {
+            if let Some(meant) = nearest(key, ["cluster", "vCluster"]).filter(|meant| *meant != key) {
+                return Err(Error::new(format!("unknown key {}; did you mean {}?", quoted(key), quoted(meant))));
+            }
         }
         match (&self.to, self.kind) {
             (Some(to), Subject::Topic) if self.from.is_none() && to.get("name").is_none() => {

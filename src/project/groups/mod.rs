@@ -55,6 +55,8 @@ pub struct Group<'a> {
     pub name: Option<Text>,
     /// The name of its `clusters` entry, or else the name or the addresses that its files give.
     pub declared: Option<Text>,
+    /// For programs: `declared` where `name` only shortens it, and else `name`.
+    pub id: Option<Text>,
     pub context: Context,
     pub target_source: TargetSource,
     /// About the cluster's policy resources that could not be read.
@@ -174,6 +176,7 @@ fn by_implied_target<'a>(members: Vec<Member<'a>>, settings: &Settings) -> Bins<
 struct Names {
     name: Option<Text>,
     declared: Option<Text>,
+    id: Option<Text>,
     /// The others that settings may know the cluster by.
     aliases: Vec<Text>,
 }
@@ -181,7 +184,7 @@ struct Names {
 impl Names {
     fn of(name: Option<Text>, entry: Option<&Text>, members: &[Member]) -> Self {
         if entry.is_some() {
-            return Self { declared: name.clone(), name, aliases: Vec::new() };
+            return Self { declared: name.clone(), id: name.clone(), name, aliases: Vec::new() };
         }
         let definitions = || members.iter().map(|member| member.definition);
         let declared = definitions().find_map(|own| own.cluster.clone()).or(name.clone());
@@ -189,7 +192,8 @@ impl Names {
         let mut seen: Set<&Text> = declared.iter().collect();
         let all = name.iter().chain(&short).chain(definitions().flat_map(|own| &own.cluster));
         let aliases = all.filter(|alias| seen.insert(alias)).cloned().collect();
-        Self { name, declared, aliases }
+        let id = if name == short { declared.clone() } else { name.clone() };
+        Self { name, declared, id, aliases }
     }
 }
 
@@ -240,9 +244,9 @@ impl<'a> Group<'a> {
             Context::new(settings, Mode::Check { knows_all_settings: defined.is_some_and(|facts| facts.is_complete) });
         context.jikkou_policies = jikkou_policies.into();
         context.is_aiven = members.iter().any(|member| member.definition.format == Format::TerraformAiven);
-        let Names { name, declared, aliases } = names;
+        let Names { name, declared, id, aliases } = names;
         context.cluster_names = declared.iter().cloned().chain(aliases).collect();
         let existing = existing.map(|existing| existing.topics);
-        Ok(Self { name, declared, context, findings, target_source, existing, members })
+        Ok(Self { name, declared, id, context, findings, target_source, existing, members })
     }
 }

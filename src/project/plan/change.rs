@@ -41,7 +41,11 @@ pub struct Change {
     pub destructive: bool,
     /// It is destructive, and let through.
     pub allowed: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// The cluster's name, or the addresses that its files give.
+    #[serde(rename = "cluster", skip_serializing_if = "Option::is_none")]
+    pub cluster_id: Option<Rc<str>>,
+    /// What reports call the cluster.
+    #[serde(rename = "clusterLabel", skip_serializing_if = "Option::is_none")]
     pub cluster: Option<Rc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub v_cluster: Option<Rc<str>>,

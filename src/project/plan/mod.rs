@@ -106,6 +106,11 @@ pub fn plan(versions: &Versions, settings: &Settings, options: &PlanOptions, now
     }
     let PlanBuilder { mut changes, findings, unchanged, doubts, allowances, .. } = builder;
     changes.sort_by_key(|change| !change.destructive);
+    let clusters: Vec<_> = before.groups.iter().chain(&after.groups).map(report::TargetUsed::of).collect();
+    let id_of = report::cluster_ids(&clusters);
+    for change in &mut changes {
+        change.cluster_id = id_of(&change.cluster);
+    }
 
     let said = findings.iter().map(|(_, finding)| (finding.rule.id, &finding.topic)).collect();
     verdicts.findings.retain(|finding| !is_said_better(finding, &said) && !is_emptied_file(finding, versions));
@@ -131,6 +136,7 @@ pub fn plan(versions: &Versions, settings: &Settings, options: &PlanOptions, now
     }
     report::sort(&mut report.diagnostics);
     report.diagnostics.dedup_by(|later, earlier| later.location.is_some() && report::is_same(later, earlier));
+    report.identify_clusters();
     report.recount(settings.strict);
     let complete = doubts == 0 && report.diagnostics.iter().all(|diagnostic| diagnostic.rule != LIMIT.id);
     Ok(Plan { report, complete, changes, other_changes, unchanged })

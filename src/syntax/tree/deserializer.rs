@@ -286,8 +286,11 @@ struct Entries<'a> {
 impl<'a> Entries<'a> {
     fn advance(&mut self) -> Option<&'a Entry> {
         let fields = self.fields;
-        self.current =
-            self.rest.find(|entry| !matches!(entry.value.value, Value::Null) || !fields.contains(&&*entry.key));
+        let is_left_out = |entry: &Entry| matches!(entry.value.value, Value::Null) && fields.contains(&&*entry.key);
+        // A caller's class may have members that are not meant for us.
+        let is_foreign =
+            |entry: &Entry| entry.key_span == Span::INHERITED && !fields.is_empty() && !fields.contains(&&*entry.key);
+        self.current = self.rest.find(|entry| !is_left_out(entry) && !is_foreign(entry));
         self.current
     }
 }

@@ -49,7 +49,7 @@ function exportTopic(session: Session, identity: Identity, format: ExportFormat)
   const topic = defined ?? held;
   if (!topic) throw new Error(`there is no topic ${identity.name}`);
   const { overview, name, settings } = session.shown;
-  const used = overview.report.targets.find(({ cluster }) => cluster === name);
+  const used = overview.report.targets.find(({ clusterLabel }) => clusterLabel === name);
   const files = asPlanFile("topics", { ...definitionOf(topic), cluster: used?.declaredAs ?? used?.cluster });
   const [text, notes] = borrowing(new Workbench(files, settings), (project) => project.exportWithNotes(format));
   const hidden = topic.unknown?.length ? [`values that are not known are left out: ${topic.unknown.join(", ")}`] : [];

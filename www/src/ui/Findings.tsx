@@ -66,7 +66,7 @@ function Finding({ finding, action, showsTopic }: { finding: Diagnostic } & Prop
         <p class="facts">
           {location && <Place location={location} />}
           {showsTopic && topic && <code>{topic}</code>}
-          {showsTopic && finding.cluster && <span>on {finding.cluster}</span>}
+          {showsTopic && finding.clusterLabel && <span>on {finding.clusterLabel}</span>}
           <span>{OBJECTOR[finding.class] ?? finding.class}</span>
           <button
             type="button"

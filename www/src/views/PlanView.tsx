@@ -30,7 +30,7 @@ function ChangeRow({ change }: { change: Change }) {
         <p class="change-title">
           <code>{change.topic}</code>
           {change.vCluster && <small>in {change.vCluster}</small>}
-          {change.cluster && <small>on {change.cluster}</small>}
+          {change.clusterLabel && <small>on {change.clusterLabel}</small>}
           {change.destructive && (
             <Badge tone={change.allowed ? "warning" : "error"}>
               {change.allowed ? "Destructive, allowed" : "Destructive"}

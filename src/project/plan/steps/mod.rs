@@ -70,6 +70,7 @@ impl Draft {
             action,
             destructive: false,
             allowed: false,
+            cluster_id: None,
             cluster: entry.cluster.clone(),
             v_cluster: entry.topic.v_cluster.clone(),
             renamed_to: None,
