@@ -12,8 +12,10 @@ const LONE_SURROGATE = /\p{Surrogate}/gu;
 
 /** On a copy, the keys that its original only inherited. The engine passes over those that it does not know. */
 const INHERITED = Symbol("inherited");
+/** In JSON, the key that comes before them. */
+const INHERITED_FOLLOW = "\0inherited";
 
-type Properties = Record<string, unknown> & { [INHERITED]?: string[] };
+type Properties = Record<string, unknown> & { [INHERITED]?: Set<string> };
 type Path = (string | number)[];
 
 function refusal(path: Path, reason: string): TopicwiseError {
@@ -61,9 +63,9 @@ function entriesOf(object: object, path: Path): [string, unknown][] {
   return dataKeys(object).map(entry);
 }
 
-function inheritedKeys(object: object, entries: [string, unknown][]): string[] {
+function inheritedKeys(object: object, entries: [string, unknown][]): Set<string> {
   const isInherited = (key: string) => key in object && !Object.prototype.propertyIsEnumerable.call(object, key);
-  return (object as Properties)[INHERITED] ?? entries.map(([key]) => key).filter(isInherited);
+  return (object as Properties)[INHERITED] ?? new Set(entries.map(([key]) => key).filter(isInherited));
 }
 
 function quoted(text: string): string {
@@ -78,9 +80,16 @@ function writeObject(object: object, path: Path): string {
     return `[${Array.from(object, (item, index) => writeAt(index, item, path)).join(",")}]`;
   }
   const entries = entriesOf(object, path);
-  const members = entries.map(([key, value]) => `${quoted(key)}:${writeAt(key, value, path)}`);
   const inherited = inheritedKeys(object, entries);
-  if (inherited.length > 0) members.unshift(`${quoted("\0inherited")}:[${inherited.map(quoted)}]`);
+  const ordered: typeof entries =
+    inherited.size === 0
+      ? entries
+      : [
+          ...entries.filter(([key]) => !inherited.has(key)),
+          [INHERITED_FOLLOW, null],
+          ...entries.filter(([key]) => inherited.has(key)),
+        ];
+  const members = ordered.map(([key, value]) => `${quoted(key)}:${writeAt(key, value, path)}`);
   return `{${members.join(",")}}`;
 }
 
@@ -132,5 +141,5 @@ export function ownCopy<T>(name: string, value: T): T {
 
 /** Of what is left of a copy once its known keys are taken out, the first key that its original had as its own. */
 export function unknownKey(rest: object): string | undefined {
-  return Object.keys(rest).find((key) => !(rest as Properties)[INHERITED]?.includes(key));
+  return Object.keys(rest).find((key) => !(rest as Properties)[INHERITED]?.has(key));
 }

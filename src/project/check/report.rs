@@ -91,8 +91,9 @@ impl TargetUsed {
 
 /// From a cluster's label to what JSON calls it.
 pub fn cluster_ids(targets: &[TargetUsed]) -> impl Fn(&Option<Text>) -> Option<Text> {
-    let ids: Map<_, _> = targets.iter().map(|used| (&used.cluster, &used.cluster_id)).collect();
-    move |label| ids.get(label).copied().unwrap_or(label).clone()
+    let ids: Map<Text, Text> =
+        targets.iter().filter_map(|used| used.cluster.clone().zip(used.cluster_id.clone())).collect();
+    move |label| label.as_ref().map(|label| ids.get(label).unwrap_or(label).clone())
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -133,7 +134,9 @@ impl Verdicts {
             diagnostics: diagnostics(self.findings, &estate.sources),
             house_rules: self.house_rules,
         };
-        report.identify_clusters();
+        if cfg!(feature = "files") {
+            report.identify_clusters();
+        }
         report.recount(is_strict);
         report
     }

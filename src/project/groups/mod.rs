@@ -227,11 +227,11 @@ impl<'a> Group<'a> {
         };
         let (mut resources, mut jikkou_policies, mut findings) = (Vec::new(), Vec::new(), Vec::new());
         for member in &members {
-            if let Item::Governance(node) = &member.definition.item {
+            if cfg!(feature = "files")
+                && let Item::Governance(node) = &member.definition.item
+            {
                 let read = match member.definition.format {
-                    Format::Jikkou if cfg!(feature = "files") => {
-                        JikkouPolicy::parse(node).map(|policy| jikkou_policies.push(policy))
-                    }
+                    Format::Jikkou => JikkouPolicy::parse(node).map(|policy| jikkou_policies.push(policy)),
                     _ => Resource::parse(node).map(|_| resources.push(node.clone())),
                 };
                 findings.extend(read.err().map(problems::of_error));

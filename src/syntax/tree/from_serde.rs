@@ -3,12 +3,11 @@
 use super::{Entry, Node, Value};
 use crate::base::limits;
 use crate::base::source::Span;
-use crate::base::text::Set;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use std::fmt;
 
-/// The package puts this first in an object, with a list of the keys that are not the object's own.
-const INHERITED_KEYS: &str = "\0inherited";
+/// The package writes this key between an object's own keys and those that it only inherits.
+const INHERITED_FOLLOW: &str = "\0inherited";
 
 const LARGEST_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
@@ -87,14 +86,14 @@ impl<'de> Visitor<'de> for AtDepth {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
         let deeper = self.deeper()?;
-        let (mut entries, mut inherited) = (Vec::new(), Set::<String>::default());
+        let (mut entries, mut key_span) = (Vec::new(), Span::NOWHERE);
         while let Some(key) = map.next_key::<String>()? {
-            if key == INHERITED_KEYS {
-                inherited.extend(map.next_value::<Vec<String>>()?);
-                continue;
+            let value = map.next_value_seed(deeper)?;
+            if key == INHERITED_FOLLOW {
+                key_span = Span::INHERITED;
+            } else {
+                entries.push(Entry { key: key.into(), key_span, value });
             }
-            let key_span = if inherited.contains(&key) { Span::INHERITED } else { Span::NOWHERE };
-            entries.push(Entry { key: key.into(), key_span, value: map.next_value_seed(deeper)? });
         }
         Ok(Value::Map(entries.into()))
     }
