@@ -318,7 +318,8 @@ function withoutDetails({ details: _, ...options }: ConsumeOptions): OperationOp
 function checkRunOptions(options: RunOptions | undefined) {
   if (typeof (options ?? {}) !== "object") throw wrongType("options", "an object", options);
   const { stdin, vCluster, defaultStream, ...others } = ownCopy("options", options) ?? {};
-  const unknown = unknownKey(others);
+  // Other methods take `dryRun`. Passing over it here would run a command that was meant as a rehearsal.
+  const unknown = "dryRun" in others ? "dryRun" : unknownKey(others);
   if (unknown !== undefined) {
     throw new TopicwiseError(`options: unknown key "${unknown}"; expected stdin, vCluster or defaultStream`);
   }

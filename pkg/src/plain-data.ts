@@ -64,6 +64,8 @@ function entriesOf(object: object, path: Path): [string, unknown][] {
 }
 
 function inheritedKeys(object: object, entries: [string, unknown][]): Set<string> {
+  // A Map's keys are all its own, even one that is called `size`.
+  if (Symbol.iterator in object) return new Set();
   const isInherited = (key: string) => key in object && !Object.prototype.propertyIsEnumerable.call(object, key);
   return (object as Properties)[INHERITED] ?? new Set(entries.map(([key]) => key).filter(isInherited));
 }

@@ -102,7 +102,7 @@ test("an option counts however the object holds it", () => {
     assert.ok(
       cluster.consume("orders", Object.assign(Object.create({ dryRun: true }), { details: true, client: "c" })).ok,
     );
-    assert.throws(() => cluster.run("rpk topic delete orders", { dryRun: true }), /unknown key "dryRun"/);
+    assert.throws(() => cluster.run("rpk topic delete orders", options), /unknown key "dryRun"/);
     assert.deepEqual(cluster.toJSON(), before);
   }
   const cluster = withOrders();
@@ -122,6 +122,7 @@ test("a class may have getters of its own beside ours", () => {
   assert.equal(checkTopics([topic], new Model({ brokers: 3, policy: new Model({}) })).ok, true);
   assert.equal(checkTopics([topic], new Model({ brokers: 1 })).ok, false);
   assert.throws(() => checkTopics([new Model({ name: "a", partitons: 3 })]), /unknown key "partitons"/);
+  assert.throws(() => checkTopics([], new Map([["size", 3]])), /unknown key "size"/);
   const cluster = new Cluster(new Model({ brokers: 3 }));
   assert.ok(cluster.createTopic(topic, new Model({})).ok);
   assert.ok(cluster.produce("orders", new Model({ value: "a" })).ok);
