@@ -65,7 +65,7 @@ pub type TerraformLayout = Vec<(FileId, Option<bool>)>;
 pub struct Cache {
     /// Off for a project that is read once, whose results are then moved and not copied.
     pub keeps_readings: bool,
-    pub readings: Map<Unit, Reading>,
+    pub readings: Map<Unit, Rc<Reading>>,
     pub documents: Map<FileId, Rc<[Node]>>,
     /// Each with the count of its values.
     pub bodies: Map<FileId, (Rc<Body>, usize)>,
@@ -95,7 +95,7 @@ impl Cache {
             let [old, new] = [&*self.sights, sights].map(|all| all.get(id).and_then(Option::as_ref));
             match (old, new) {
                 (None, None) => continue,
-                (Some(old), Some(new)) if Rc::ptr_eq(&old.source, &new.source) && old.is_listed_as(new) => continue,
+                (Some(old), Some(new)) if old.is_listed_as(new) && old.has_text_of(new) => continue,
                 (Some(old), Some(new)) => is_relisted |= !old.is_listed_as(new),
                 _ => is_relisted = true,
             }
@@ -103,7 +103,8 @@ impl Cache {
             changed_texts.extend(old.into_iter().chain(new).map(|sight| sight.source.text.as_str()));
         }
         let mut is_word_changed: Map<&str, bool> = Map::default();
-        self.readings.retain(|unit, Reading { trace, .. }| {
+        self.readings.retain(|unit, reading| {
+            let trace = &reading.trace;
             let (Unit::File { file, .. }
             | Unit::TerraformRoot(file)
             | Unit::TerraformAcls(file)
@@ -134,7 +135,11 @@ impl Cache {
 impl Sight {
     /// Whether the two differ in nothing but their text.
     fn is_listed_as(&self, other: &Self) -> bool {
-        (self.visibility, self.source.discovered, &self.source.project_path)
-            == (other.visibility, other.source.discovered, &other.source.project_path)
+        (self.visibility, self.source.discovered, &self.source.path, &self.source.project_path)
+            == (other.visibility, other.source.discovered, &other.source.path, &other.source.project_path)
+    }
+
+    fn has_text_of(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.source, &other.source) || self.source.text == other.source.text
     }
 }

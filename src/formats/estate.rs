@@ -13,9 +13,10 @@ use super::{
 };
 use crate::base::error::Result;
 use crate::base::source::{FileId, Source, Sources, Span, path};
-use crate::base::text::Set;
+use crate::base::text::{Map, Set};
 use crate::model::Topic;
 use crate::model::finding::Finding;
+use crate::syntax::parts::Parts;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -37,6 +38,8 @@ pub struct Estate {
     pub understood: Set<FileId>,
     pub renderings: Vec<Rc<Rendering>>,
     pub unknown_parts: Vec<UnknownPart>,
+    /// The files that have been parsed for editing. `None` in a project that is read once, to save the memory.
+    pub editable: Option<RefCell<Map<FileId, Rc<Parts>>>>,
 }
 
 impl Estate {
@@ -105,6 +108,7 @@ impl Estate {
             understood,
             renderings,
             unknown_parts,
+            editable: cache.borrow().keeps_readings.then(RefCell::default),
         })
     }
 

@@ -69,7 +69,7 @@ impl<'a> Neighbours<'a> {
         self.include(&trace);
         let mut cache = self.cache.borrow_mut();
         if cache.keeps_readings {
-            cache.readings.insert(unit, Reading { output: own.clone(), used: used.clone(), trace });
+            cache.readings.insert(unit, Rc::new(Reading { output: own.clone(), used: used.clone(), trace }));
         }
         output.append(own);
         used

@@ -1,8 +1,11 @@
 //! A project after any edits answers as a fresh one does.
 
 use super::Project;
+use super::edit::{EditOptions, EditRequest};
 use super::plan::PlanOptions;
 use crate::formats::{File, FileRole};
+use crate::syntax::tree::Node;
+use std::rc::Rc;
 
 const STRIMZI: &str =
     "apiVersion: kafka.strimzi.io/v1\nkind: KafkaTopic\nmetadata:\n  labels: { strimzi.io/cluster: main }\n";
@@ -194,6 +197,52 @@ fn after_any_edits_it_reports_what_a_fresh_project_does() {
         }
     }
     assert!(reports.len() > 160, "only {} different reports", reports.len());
+}
+
+fn partitions_request(name: &str, count: u8) -> EditRequest {
+    let request = serde_json::json!({ "kind": "topic", "from": { "name": name }, "to": { "partitions": count } });
+    serde_json::from_value::<Node>(request).unwrap().parse().unwrap()
+}
+
+#[test]
+fn an_edit_that_was_tried_counts_only_once_it_is_applied() {
+    let mut random = fastrand::Rng::with_seed(16);
+    let terraform = "resource \"kafka_topic\" \"c\" {\n name = \"c\"\n partitions = 1\n replication_factor = 1\n}\n";
+    let first = [
+        File::new("a.yaml", "topicwise: 1\ntopics:\n  - name: a\n    partitions: 1\n"),
+        File::new("b.yaml", format!("{STRIMZI}  name: b\nspec:\n  partitions: 1\n")),
+        File::new("c.tf", terraform),
+    ];
+    let earlier = Project::new(first.clone(), None).unwrap();
+    let mut project = earlier.clone();
+    for step in 0..100 {
+        let request = partitions_request(random.choice(["a", "b", "c"]).unwrap(), random.u8(1..4) * 5);
+        let outcome = project.edit(&[request], &EditOptions::default()).unwrap();
+        assert!(outcome.ok, "{:?}", outcome.diagnostics);
+        match random.u8(..3) {
+            0 => drop(project.apply(&outcome.edits).unwrap()),
+            1 => project.set_file(random.choice(&first).unwrap().clone()).unwrap(),
+            _ => {}
+        }
+        let files = project.files.iter().map(|(_, held)| held.with_text(held.source.text.clone()));
+        let fresh = Project::new(files, None).unwrap();
+        assert_eq!(answers(&project, &earlier), answers(&fresh, &earlier), "step {step}");
+    }
+}
+
+#[test]
+fn an_edit_parses_its_file_once_before_and_reads_it_once_after() {
+    let mut project = Project::new([File::new("a.yaml", "topicwise: 1\ntopics: [a]\n")], None).unwrap();
+    let edit = |project: &Project| project.edit(&[partitions_request("a", 2)], &EditOptions::default()).unwrap().edits;
+    let parts = |project: &Project| project.estate().unwrap().editable.as_ref().unwrap().borrow()[&0].clone();
+    let reading = |project: &Project| project.cache.borrow().readings.values().next().unwrap().clone();
+    edit(&project);
+    let (parsed, read) = (parts(&project), reading(&project));
+    let edits = edit(&project);
+    assert!(Rc::ptr_eq(&parsed, &parts(&project)));
+    project.apply(&edits).unwrap();
+    assert_eq!(project.topics().unwrap()[0].partitions, Some(2));
+    assert!(Rc::ptr_eq(&read, &reading(&project)));
 }
 
 fn wanted(files: &[(&str, &str)]) -> Vec<String> {

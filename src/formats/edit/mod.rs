@@ -105,7 +105,13 @@ impl<'a> Editor<'a> {
 
     pub fn written(&self, file: FileId) -> Result<&Written<'a>> {
         let parses = self.parses(file)?;
-        parses.written.get_or_init(|| Written::new(file, parses.source)).as_ref().map_err(Clone::clone)
+        let parse = || {
+            let Some(kept) = &self.estate.editable else { return Written::new(file, parses.source) };
+            let written = Written::reusing(kept.borrow().get(&file).cloned(), file, parses.source)?;
+            kept.borrow_mut().insert(file, written.parts.clone());
+            Ok(written)
+        };
+        parses.written.get_or_init(parse).as_ref().map_err(Clone::clone)
     }
 
     fn table(&self, file: FileId) -> Result<&Table<'a>> {

@@ -4,13 +4,14 @@ use super::fresh::{Demand, Fresh, Manner};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::source::{FileId, Source, Span};
-use crate::base::text::Text;
+use crate::base::text::{Text, holds};
 use crate::formats::export::yaml::{double_quoted, needs_escape, string};
 use crate::formats::recognise::{self, Syntax};
 use crate::formats::{lenient, template};
 use crate::syntax::parts::{Kind, MERGE_KEY, Part, Parts, Style};
 use crate::syntax::tree::scalar::{self, Scalar};
 use std::ops::Range;
+use std::rc::Rc;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Dialect {
@@ -22,7 +23,7 @@ pub enum Dialect {
 pub struct Written<'a> {
     pub file: FileId,
     pub text: &'a str,
-    pub parts: Parts,
+    pub parts: Rc<Parts>,
     pub dialect: Dialect,
     /// One level of indentation.
     pub step: &'a str,
@@ -54,6 +55,14 @@ impl Dialect {
             Syntax::Recipe => source.path.ends_with(".hcl").then_some(Self::Hcl),
             Syntax::Yaml | Syntax::Text => Some(Self::Yaml),
         }
+    }
+
+    fn parse(self, text: &str) -> Option<Parts> {
+        if self == Self::Hcl {
+            return Parts::of_hcl(text);
+        }
+        let masked = template::masked(text);
+        Parts::of_yaml(&masked).or_else(|| Parts::of_yaml(&lenient::join_continued_lines(&masked)))
     }
 
     /// `like` is a scalar whose quotes it takes.
@@ -93,22 +102,22 @@ pub fn is_number_or_flag(text: &str) -> bool {
 
 impl<'a> Written<'a> {
     pub fn new(file: FileId, source: &'a Source) -> Result<Self> {
+        Self::reusing(None, file, source)
+    }
+
+    /// `parsed` are the parts of this very text.
+    pub fn reusing(parsed: Option<Rc<Parts>>, file: FileId, source: &'a Source) -> Result<Self> {
         let (text, start) = (&*source.text, Span::new(file, 0..0));
         let dialect = Dialect::of(source).ok_or_else(|| Error::new("this kind of file cannot be edited").at(start))?;
-        let parts = if dialect == Dialect::Hcl {
-            Parts::of_hcl(text)
-        } else {
-            let masked = template::masked(text);
-            Parts::of_yaml(&masked).or_else(|| Parts::of_yaml(&lenient::join_continued_lines(&masked)))
-        };
+        let parts = parsed.or_else(|| dialect.parse(text).map(Rc::new));
         let parts = parts.ok_or_else(|| Error::new("this file is malformed; mend it first").at(start))?;
         let indents = text.lines().filter(|line| !line.trim_start().starts_with(['#', '-']) && !line.trim().is_empty());
         let step =
             indents.filter_map(|line| line.get(..line.len() - line.trim_start().len())).find(|own| !own.is_empty());
         // Under a dash, the first indented line is two levels in.
-        let is_under_dash = text.contains("\n  - ") || text.contains("\n- ");
+        let is_under_dash = holds(text, "\n  - ") || holds(text, "\n- ");
         let step = if is_under_dash { "  " } else { step.unwrap_or("  ") };
-        let quotes_numbers = ["ms: \"", "ms: '", "ms\": \"", "replicas: \""].iter().any(|own| text.contains(own));
+        let quotes_numbers = ["ms: \"", "ms: '", "ms\": \"", "replicas: \""].iter().any(|own| holds(text, own));
         Ok(Self {
             file,
             text,
@@ -117,7 +126,7 @@ impl<'a> Written<'a> {
             step,
             line_end: line_end(text),
             quotes_numbers: quotes_numbers || dialect == Dialect::Hcl,
-            pads_braces: text.contains("{ ") || !text.contains('{') || dialect == Dialect::Hcl,
+            pads_braces: holds(text, "{ ") || !text.contains('{') || dialect == Dialect::Hcl,
         })
     }
 

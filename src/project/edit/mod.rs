@@ -52,7 +52,11 @@ impl Project {
 
     fn outcome(&self, edited: Result<Self>) -> EditOutcome {
         let (edits, diagnostics) = match edited {
-            Ok(edited) => (self.edits_to(&edited), Vec::new()),
+            Ok(edited) => {
+                // The edits are likely to be applied next, and the copy has read what they make of the files.
+                self.cache.swap(&edited.cache);
+                (self.edits_to(&edited), Vec::new())
+            }
             Err(error) => (Vec::new(), vec![self.refusal(&error)]),
         };
         EditOutcome { ok: diagnostics.is_empty(), edits, diagnostics, fixed: Default::default() }

@@ -11,6 +11,7 @@ use crate::model::{Field, Topic};
 use crate::project::Project;
 use crate::project::groups::{Group, Member, groups, keep_named};
 use crate::syntax::tree::Node;
+use std::borrow::Cow;
 
 /// Where what is new goes, if no file of its cluster can take it.
 const PLAN_FILE: &str = "topics.plan.yaml";
@@ -20,11 +21,11 @@ const MOST_NEIGHBOURS: usize = 200;
 
 /// The project with the changes made. Attempts after the first put new topics into other files.
 pub fn attempt(project: &Project, requests: &[&EditRequest], cluster: Option<&str>, number: usize) -> Result<Project> {
-    let mut base = project.clone();
+    let mut base = Cow::Borrowed(project);
     loop {
         match edited(&base, requests, cluster, number)? {
             Attempt::Made(edited) => return Ok(*edited),
-            Attempt::Lacks(path) => base.put_text(&path, EMPTY_PLAN_FILE.into())?,
+            Attempt::Lacks(path) => base.to_mut().put_text(&path, EMPTY_PLAN_FILE.into())?,
         }
     }
 }

@@ -320,3 +320,13 @@ fn what_version_1_kept_still_opens() {
         (vec![json!("one")], &json!("with spaces"))
     );
 }
+
+#[test]
+fn a_trial_tells_of_a_definition_that_cannot_be_changed() {
+    let script = "#!/bin/sh\nkafka-topics --bootstrap-server b:9092 --create --topic scripted\n";
+    let bench = Bench::new("", &[("make.sh", script), ("t.yaml", "topicwise: 1\ntopics: [planned]\n")]);
+    let refusal = |name| bench.judge(name, &json!({}))["refusal"]["location"].clone();
+    let place = refusal(Some("scripted"));
+    assert_eq!((&place["file"], &place["line"]), (&json!("make.sh"), &json!(2)));
+    assert_eq!([refusal(Some("planned")), refusal(None)], [Value::Null, Value::Null]);
+}

@@ -4,10 +4,10 @@ use super::key_of;
 use crate::base::error::{Error, Result};
 use crate::base::text::{Set, Text, quoted, units};
 use crate::cluster::{Cluster, ContentKey, Decision, Outcome, Scope};
-use crate::formats::edit::applied;
+use crate::formats::edit::{self, Editor, applied};
 use crate::formats::problems::INVALID_FIELD;
 use crate::formats::{Definition, Estate};
-use crate::model::finding::Finding;
+use crate::model::finding::{Diagnostic, Finding};
 use crate::model::target::Target;
 use crate::model::{Config, Field, Topic};
 use crate::project::Project;
@@ -35,6 +35,7 @@ pub struct TopicTrial {
     /// The topics that other definitions hold.
     taken: Set<ContentKey>,
     original: Option<Topic>,
+    refusal: Option<Diagnostic>,
 }
 
 #[derive(Debug, Serialize)]
@@ -52,6 +53,9 @@ pub struct TopicVerdict {
     pub earlier: Option<Topic>,
     /// It cannot be saved even against the findings.
     pub is_blocked: bool,
+    /// Why no change to its definition can be written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<Diagnostic>,
     /// The durations and sizes among its config, such as `7 d`.
     #[cfg_attr(feature = "wasm", tsify(type = "Record<string, string>"))]
     pub readable: Config,
@@ -82,7 +86,9 @@ impl Project {
         let in_its_file = |own| {
             with_origin(policy, own, &estate.sources, Background::default()).or_else(|| Definition::topic(own).cloned())
         };
+        let editor = Editor::new(&estate, self.settings()?, edit::Purpose::Request, &|_| false);
         Ok(TopicTrial {
+            refusal: own.and_then(|own| editor.can_change(own).err()).map(|error| self.refusal(&error)),
             taken: group.members.iter().filter_map(|member| key_of(&member.definition.item, &cluster)).collect(),
             original: own.and_then(in_its_file),
             cluster,
@@ -143,6 +149,7 @@ impl TopicTrial {
             topic,
             landed,
             is_blocked,
+            refusal: self.refusal.clone(),
         }
     }
 
