@@ -10,12 +10,18 @@ const EDITS = 7;
 /** A frame this long has missed its turn at 60 Hz. */
 const DROPPED_FRAME_MS = 25;
 
-const topic = (_, index) =>
-  `  - name: team-${index % 40}.entity-${index}\n    partitions: 6\n    replicationFactor: 3\n    config:\n      retention.ms: 7d\n`;
-const folder = folderWith({
-  "topicwise.yaml": "target: kafka\nbrokers: 3\n",
-  "topics.yaml": `topicwise: 1\ntopics:\n${Array.from({ length: TOPICS }, topic).join("")}`,
-});
+function folderOfTopics(countKeyAt) {
+  const topic = (_, index) =>
+    `  - name: team-${index % 40}.entity-${index}\n    ${countKeyAt(index)}: 6\n    replicationFactor: 3\n    config:\n      retention.ms: 7d\n`;
+  return folderWith({
+    "topicwise.yaml": "target: kafka\nbrokers: 3\n",
+    "topics.yaml": `topicwise: 1\ntopics:\n${Array.from({ length: TOPICS }, topic).join("")}`,
+  });
+}
+
+const healthy = folderOfTopics(() => "partitions");
+// The slowest kind of fault: to tell whose it is and to mend it, each check parses the file a second time.
+const faulty = folderOfTopics((index) => (index % 100 === 1 ? "partitons" : "partitions"));
 
 function spread(times) {
   const sorted = times.toSorted((left, right) => left - right);
@@ -73,7 +79,21 @@ function clickToDrawn(button, [selector, text]) {
   });
 }
 
-const [browser, server] = await Promise.all([launch(), serve(["."], folder)]);
+async function timeEdits(planner, circumstance) {
+  const [openings, savings] = [[], []];
+  for (let count = 1; count <= EDITS; count++) {
+    const name = `team-0.entity-${1320 * count}`;
+    await planner.fill({ "Search topics": name });
+    await planner.click(name);
+    openings.push(await planner.button("Edit").evaluate(clickToDrawn, ["#topic-verdict", "Accepted"]));
+    await planner.fill({ Partitions: "12" });
+    savings.push(await planner.button("Save changes").evaluate(clickToDrawn, [".side-panel .stats", "Partitions12"]));
+  }
+  console.log(`Planner, open a topic in the form${circumstance} (target ${FORM_TARGET_MS} ms): ${spread(openings)}`);
+  console.log(`Planner, save it and check again${circumstance} (target ${FORM_TARGET_MS} ms): ${spread(savings)}`);
+}
+
+const [browser, server, faultyServer] = await Promise.all([launch(), serve(["."], healthy), serve(["."], faulty)]);
 try {
   const planner = await timed(`Planner, open ${TOPICS} topics`, () => Planner.open(browser, server.url));
   const { page } = planner;
@@ -97,18 +117,13 @@ try {
     await planner.click("Create topic");
     await planner.sees(".heading", "10,001 topics");
   });
-  const [openings, savings] = [[], []];
-  for (let count = 1; count <= EDITS; count++) {
-    const name = `team-0.entity-${1320 * count}`;
-    await planner.fill({ "Search topics": name });
-    await planner.click(name);
-    openings.push(await planner.button("Edit").evaluate(clickToDrawn, ["#topic-verdict", "Accepted"]));
-    await planner.fill({ Partitions: "12" });
-    savings.push(await planner.button("Save changes").evaluate(clickToDrawn, [".side-panel .stats", "Partitions12"]));
-  }
-  console.log(`Planner, open a topic in the form (target ${FORM_TARGET_MS} ms): ${spread(openings)}`);
-  console.log(`Planner, save it and check again (target ${FORM_TARGET_MS} ms): ${spread(savings)}`);
+  await timeEdits(planner, "");
+
+  const ofFaulty = await Planner.open(browser, faultyServer.url);
+  await ofFaulty.sees(".heading", "10,000 topics");
+  await timeEdits(ofFaulty, ", with 100 faults in its file");
 } finally {
   server.stop();
+  faultyServer.stop();
   await browser.close();
 }

@@ -28,10 +28,26 @@ scenario("a change that cannot be written stays in the form, with the place", as
     files: { "make.sh": "#!/bin/sh\nkafka-topics --bootstrap-server b:9092 --create --topic a\n" },
   });
   await planner.edit("a");
+  await planner.sees(verdict, /It cannot be saved.*make\.sh:2/);
   await planner.fill({ Partitions: "6" });
   await planner.click("Save changes");
   await planner.sees(verdict, /Nothing was changed.*make\.sh:2/);
   assert.equal(await planner.field("Partitions").inputValue(), "6");
+});
+
+scenario("the form tells what its file cannot take before it is saved, and trying changes nothing", async (open) => {
+  const files = { "main.tf": terraform("t") };
+  const planner = await open({ files });
+  await planner.click("New topic");
+  await planner.fill({ Name: "t2", Partitions: "3" });
+  await planner.sees(verdict, /It cannot be saved.*replication_factor/);
+  await planner.fill({ Replicas: "3" });
+  await planner.sees(verdict, "Accepted");
+  await planner.click("Cancel");
+  await planner.edit("t");
+  await planner.fill({ Partitions: "" });
+  await planner.sees(verdict, /It cannot be saved.*partitions/);
+  assert.equal(String((await planner.files())["main.tf"]), files["main.tf"]);
 });
 
 scenario("a cut in retention is warned of beside other changes, and for a topic of the snapshot", async (open) => {

@@ -31,14 +31,17 @@ function inMergedEnvironments({ shown }: Session, edits: readonly Edit[]): Refus
   return { message: `it could be meant for ${names.join(" or ")}; first say above whether they are one cluster` };
 }
 
+function obstacleTo(session: Session, edits: readonly Edit[]): Refusal | undefined {
+  const wanted = session.workspace.cluster;
+  if (wanted && wanted !== session.shown.name)
+    return { message: `the files no longer describe ${wanted}; pick a cluster` };
+  return inMergedEnvironments(session, edits) ?? sharedByLink(session, edits);
+}
+
 function made(session: Session, edits: readonly Edit[], kept: string | undefined): Changed {
   const { name, kept: keptBefore } = session.shown;
   if (edits.length === 0 && kept === keptBefore) return {};
-  const wanted = session.workspace.cluster;
-  const refusal =
-    wanted && wanted !== name
-      ? { message: `the files no longer describe ${wanted}; pick a cluster` }
-      : (inMergedEnvironments(session, edits) ?? sharedByLink(session, edits));
+  const refusal = obstacleTo(session, edits);
   if (refusal) return { refusal };
   return { change: { ...session.apply(edits), cluster: { name, kept } } };
 }
@@ -46,6 +49,12 @@ function made(session: Session, edits: readonly Edit[], kept: string | undefined
 export function edit(session: Session, requests: EditRequest[]): Changed {
   const { ok, edits, diagnostics } = session.project.edit(requests, { cluster: session.shown.name });
   return ok ? made(session, edits, session.shown.kept) : { refusal: diagnostics[0] };
+}
+
+/** Why `edit` would refuse these requests. It changes nothing. */
+export function refusalOf(session: Session, requests: EditRequest[]): Refusal | undefined {
+  const { ok, edits, diagnostics } = session.project.edit(requests, { cluster: session.shown.name });
+  return ok ? obstacleTo(session, edits) : diagnostics[0];
 }
 
 /** Has the files follow a changed copy of their cluster. */

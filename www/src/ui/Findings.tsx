@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Diagnostic, FindingClass, Location } from "topicwise";
+import type { Refusal } from "../engine/changing";
 import { messageOf } from "../format";
 import { applyFix } from "../state/actions";
 import { showFile } from "../state/navigation";
@@ -27,15 +28,21 @@ export function Place({ location }: { location: Location }) {
   );
 }
 
+export function Obstacle({ lead, refusal: { message, help, location } }: { lead: string; refusal: Refusal }) {
+  return (
+    <Callout tone="error">
+      <strong>{lead}:</strong> {message}
+      {help && `; ${help}`}. {location && <Place location={location} />}
+    </Callout>
+  );
+}
+
 /** Why a change was not made. */
 export function Failure({ error }: { error: unknown }) {
-  const { message = messageOf(error), help, location } = error instanceof Refused ? error.refusal : {};
+  const refusal = error instanceof Refused ? error.refusal : { message: messageOf(error) };
   return (
     <div role="alert">
-      <Callout tone="error">
-        <strong>Nothing was changed:</strong> {message}
-        {help && `; ${help}`}. {location && <Place location={location} />}
-      </Callout>
+      <Obstacle lead="Nothing was changed" refusal={refusal} />
     </div>
   );
 }

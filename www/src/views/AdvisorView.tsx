@@ -2,11 +2,11 @@ import { effect, signal } from "@preact/signals";
 import type { Input, Output } from "../engine/client";
 import { counted, figure } from "../format";
 import { view } from "../state/navigation";
-import { attempt, make, notifyUndoable, opening, Refused } from "../state/store";
+import { attempt, make, notifyUndoable, opening } from "../state/store";
 import { useAnswer } from "../state/use-answer";
 import { Consequences } from "../ui/Consequences";
 import { Button, given, TextField } from "../ui/controls";
-import { Failure } from "../ui/Findings";
+import { Obstacle } from "../ui/Findings";
 import { Icon } from "../ui/Icon";
 import { Callout, Card, Empty, Heading, Some } from "../ui/layout";
 import { download } from "../ui/transfer";
@@ -117,7 +117,7 @@ function Proposal({ advice }: { advice: Advice }) {
   }
   return (
     <>
-      {preview.refusal && <Failure error={new Refused(preview.refusal)} />}
+      {preview.refusal && <Obstacle lead="It cannot be applied" refusal={preview.refusal} />}
       <Consequences findings={preview.brings} />
       {isGradual && (
         <Callout tone="warning">

@@ -4,12 +4,12 @@ import type { Analysis } from "../../engine/analysis";
 import type { RuleMatch } from "../../engine/forms";
 import { counted } from "../../format";
 import { identityOf } from "../../identity";
-import { make, Refused } from "../../state/store";
+import { make } from "../../state/store";
 import { useAnswer } from "../../state/use-answer";
 import { useSubmission } from "../../state/use-submission";
 import { Consequences } from "../../ui/Consequences";
 import { Button, given, Switch, submitting, TextField } from "../../ui/controls";
-import { Failure } from "../../ui/Findings";
+import { Failure, Obstacle } from "../../ui/Findings";
 import { Callout, Dialog, Some } from "../../ui/layout";
 
 const SLOTS = [
@@ -131,7 +131,7 @@ export function RuleDialog({
         {error && <Callout tone="error">{error}</Callout>}
         {draft.pattern && verdict && <Matches matches={verdict.matches} />}
         {preview && <Consequences findings={preview.brings} />}
-        {preview?.refusal && <Failure error={new Refused(preview.refusal)} />}
+        {preview?.refusal && <Obstacle lead="It cannot be saved" refusal={preview.refusal} />}
         {submission.error !== undefined && <Failure error={submission.error} />}
         <div class="actions end">
           {bringsErrors && (

@@ -5,9 +5,10 @@ import { type Identity, identityOf } from "../../identity";
 import { showTopic } from "../../state/navigation";
 import { ask, attempt, make } from "../../state/store";
 import { useAnswer } from "../../state/use-answer";
+import { useRefusal } from "../../state/use-refusal";
 import { useSubmission } from "../../state/use-submission";
 import { Button, Select, submitting, TextField } from "../../ui/controls";
-import { Failure, Findings } from "../../ui/Findings";
+import { Failure, Findings, Obstacle } from "../../ui/Findings";
 import { Callout } from "../../ui/layout";
 import { BLANK, changesOf, type Draft, draftOf, lacksKey, rebased } from "./draft";
 import { NameBuilder } from "./NameBuilder";
@@ -71,6 +72,9 @@ export function TopicForm({ analysis, written, original, home }: Props) {
   const isInvalid = (field: string) => findings.some((own) => own.field === field && own.severity === "error");
   const isMapr = analysis.target === "mapr";
   const isHalfFilled = [...draft.config, ...draft.labels].some(lacksKey);
+  const isWorthTrying = answer.isCurrent && verdict?.ok && !verdict.refusal && !isHalfFilled;
+  const tried = useRefusal(isWorthTrying ? { kind: "topic", from: original, to: changes, file } : undefined);
+  const refusal = verdict?.refusal ?? tried;
   const hidden = written.unknown ?? [];
   const placeholderOf = (field: string, usual: string) => (hidden.includes(field) ? "From a variable" : usual);
 
@@ -199,6 +203,8 @@ export function TopicForm({ analysis, written, original, home }: Props) {
               <Callout tone="error">A row has a value and no key. Fill it in, or remove it.</Callout>
             ) : error !== undefined ? (
               <Failure error={error} />
+            ) : refusal ? (
+              <Obstacle lead="It cannot be saved" refusal={refusal} />
             ) : (
               <Verdict verdict={verdict} target={analysis.target} />
             )}
