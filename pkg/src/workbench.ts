@@ -13,11 +13,11 @@ import type {
   ProjectHandle,
   Reduction,
   SideBySide,
-  Topic,
   TopicSpread,
   TopicVerdict,
   TrialHandle,
   UnnamedEnvironment,
+  WrittenTopic,
 } from "../wasm/topicwise.js";
 import { Cluster } from "./cluster.js";
 import { callEngine, withArguments } from "./engine.js";
@@ -75,8 +75,7 @@ export class Workbench extends Project {
     );
   }
 
-  /** Its definition, with `7d` still `7d`. */
-  writtenTopic(options: TopicInCluster): Topic | null {
+  writtenTopic(options: TopicInCluster): WrittenTopic | null {
     return withArguments({ options }, (given) => Project.handleOf(this).writtenTopic(given));
   }
 

@@ -26,7 +26,7 @@ impl ProjectHandle {
         plain(&self.0.follow(&before.0, &after.0, arguments.get::<FollowOptions>("options")?)?)
     }
 
-    #[wasm_bindgen(js_name = writtenTopic, unchecked_return_type = "Topic | null")]
+    #[wasm_bindgen(js_name = writtenTopic, unchecked_return_type = "WrittenTopic | null")]
     pub fn written_topic(&self, arguments: &Arguments) -> Result<JsValue> {
         plain(&self.0.written_topic(&arguments.get("options")?)?)
     }

@@ -55,8 +55,9 @@ pub struct TopicEntry {
     pub replication_factor: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub physical_topic: Option<Rc<str>>,
+    /// That defines it. The place within is asked for one topic at a time, as there may be many thousands.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub location: Option<Location>,
+    pub file: Option<Rc<str>>,
     /// Where no file defines it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<TopicOrigin>,
@@ -130,7 +131,8 @@ impl Project {
         keep_named(&mut groups, Some(&name));
         let kept = kept(&name)?;
         let cluster = self.cluster_with(&name, &kept, now)?;
-        let members = groups.iter().flat_map(|group| &group.members).map(|member| member.definition);
+        // The first group is the one that is simulated, so its definitions come last and count.
+        let members = groups.iter().rev().flat_map(|group| &group.members).map(|member| member.definition);
         let definitions: Vec<_> = members.filter_map(|own| Some((key_of(&own.item, &cluster)?, own))).collect();
         let existing = groups.iter().flat_map(|group| group.existing.iter().flatten());
         let mut shown = Shown {
@@ -245,7 +247,8 @@ impl Shown<'_> {
     }
 
     fn topic(&mut self, key: ContentKey, topic: &Topic, arrival: Option<Arrival>) -> TopicEntry {
-        let defined = self.defined.get(&key).and_then(|own| own.topic());
+        let definition = self.defined.get(&key);
+        let defined = definition.and_then(|own| own.topic());
         let origin = arrival.and_then(|arrival| match arrival {
             _ if defined.is_some() => None,
             Arrival::Adopted if self.existing.contains(&key) => Some(TopicOrigin::Snapshot),
@@ -257,7 +260,7 @@ impl Shown<'_> {
             partitions: topic.partitions,
             replication_factor: topic.replication_factor,
             physical_topic: topic.physical_topic.clone(),
-            location: self.place(&key),
+            file: definition.and_then(|own| Some(self.estate.sources.get(own.span.file)?.path.clone())),
             origin,
             is_refused: arrival.is_none(),
             is_partly_unknown: defined.is_some_and(|own| own.unknown.iter().any(|field| !field.starts_with("labels"))),

@@ -330,3 +330,17 @@ fn a_trial_tells_of_a_definition_that_cannot_be_changed() {
     assert_eq!((&place["file"], &place["line"]), (&json!("make.sh"), &json!(2)));
     assert_eq!([refusal(Some("planned")), refusal(None)], [Value::Null, Value::Null]);
 }
+
+#[test]
+fn the_table_and_the_form_show_the_same_of_two_definitions() {
+    let resource =
+        |kind: &str, count: u8| format!("{kind}\nmetadata: {{ name: a }}\nspec: {{ partitions: {count} }}\n");
+    let redpanda = resource("apiVersion: cluster.redpanda.com/v1alpha2\nkind: Topic", 2);
+    let strimzi = resource("apiVersion: kafka.strimzi.io/v1\nkind: KafkaTopic", 5);
+    let bench = Bench::new("", &[("r.yaml", &redpanda), ("s.yaml", &strimzi)]);
+    let options = TrialOptions { name: Some("a".into()), ..TrialOptions::default() };
+    let written = bench.project.written_topic(&options).unwrap().unwrap();
+    let row = &bench.overview()["topics"][0];
+    assert_eq!(row["partitions"], json!(written.topic.partitions));
+    assert_eq!(row["file"], json!(written.location.unwrap().file));
+}

@@ -2,6 +2,7 @@
 
 use super::key_of;
 use crate::base::error::{Error, Result};
+use crate::base::source::Location;
 use crate::base::text::{Set, Text, quoted, units};
 use crate::cluster::{Cluster, ContentKey, Decision, Outcome, Scope};
 use crate::formats::edit::{self, Editor, applied};
@@ -27,6 +28,15 @@ pub struct TrialOptions {
     /// Of the topic that is edited. A new one has none.
     pub name: Option<Text>,
     pub v_cluster: Option<Text>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
+pub struct WrittenTopic {
+    /// With `7d` still `7d`.
+    pub topic: Topic,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
 }
 
 pub struct TopicTrial {
@@ -62,8 +72,7 @@ pub struct TopicVerdict {
 }
 
 impl Project {
-    /// The topic's definition, with `7d` still `7d`.
-    pub(crate) fn written_topic(&self, options: &TrialOptions) -> Result<Option<Topic>> {
+    pub(crate) fn written_topic(&self, options: &TrialOptions) -> Result<Option<WrittenTopic>> {
         let estate = self.estate()?;
         let groups = self.groups_named(&estate, &options.cluster)?;
         let member = options.find(&groups).and_then(|(group, index)| groups.get(group)?.members.get(index));
@@ -107,7 +116,7 @@ impl TrialOptions {
     }
 }
 
-fn as_written(definition: &Definition, estate: &Estate) -> Option<Topic> {
+fn as_written(definition: &Definition, estate: &Estate) -> Option<WrittenTopic> {
     let topic = definition.topic()?;
     let spelled = |(key, value): (&Text, &Text)| {
         let text = definition.span_of(&Field::ConfigValue(key.clone())).and_then(|span| estate.sources.text(span));
@@ -116,7 +125,8 @@ fn as_written(definition: &Definition, estate: &Estate) -> Option<Topic> {
             .filter(|text| units::expand(key, text).as_deref() == Some(value));
         (key.clone(), with_unit.map_or(value.clone(), Rc::from))
     };
-    Some(Topic { config: topic.config.iter().map(spelled).collect(), ..topic.clone() })
+    let topic = Topic { config: topic.config.iter().map(spelled).collect(), ..topic.clone() };
+    Some(WrittenTopic { topic, location: estate.sources.locate(definition.span) })
 }
 
 impl TopicTrial {

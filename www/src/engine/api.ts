@@ -42,7 +42,8 @@ function writtenTopic({ project, shown }: Session, identity: Identity) {
 
 function describeTopic(session: Session, identity: Identity) {
   const held = session.shown.cluster.describeTopic(identity.name, { vCluster: identity.vCluster });
-  return { held, defined: writtenTopic(session, identity) };
+  const written = writtenTopic(session, identity);
+  return { held, defined: written?.topic, location: written?.location };
 }
 
 function exportTopic(session: Session, identity: Identity, format: ExportFormat) {

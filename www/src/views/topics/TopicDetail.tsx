@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { EffectiveValue, Topic } from "topicwise";
+import type { EffectiveValue, Location, Topic } from "topicwise";
 import type { Analysis, TopicRow } from "../../engine/analysis";
 import { figure } from "../../format";
 import { type Identity, identityOf } from "../../identity";
@@ -83,14 +83,21 @@ function Users({ topic }: { topic: Identity }) {
   );
 }
 
-function Actions({ row, held, canCompare }: { row: TopicRow; held?: Topic | null; canCompare: boolean }) {
-  const { location, origin } = row;
+interface ActionsProps {
+  row: TopicRow;
+  held?: Topic | null;
+  location?: Location;
+  canCompare: boolean;
+}
+
+function Actions({ row, held, location, canCompare }: ActionsProps) {
+  const { file, origin } = row;
   const topic = identityOf(row);
   const remove = async () => (await deleteTopic(topic)) && closePanel();
   return (
     <div class="stack tight">
       <div class="actions">
-        {location ? (
+        {file ? (
           <Button icon="edit" onClick={() => showTopic({ mode: "edit", topic })}>
             Edit
           </Button>
@@ -99,7 +106,7 @@ function Actions({ row, held, canCompare }: { row: TopicRow; held?: Topic | null
             Define it in a file
           </Button>
         )}
-        {location && canCompare && (
+        {file && canCompare && (
           <Button icon="environments" label="Compare environments" onClick={() => showCompared(row.name)}>
             Compare
           </Button>
@@ -120,13 +127,13 @@ export function TopicDetail({ analysis, row }: { analysis: Analysis; row: TopicR
   const topic = identityOf(row);
   const { value, error } = useAnswer("describeTopic", topic);
   const exported = useAnswer("exportTopic", topic, exportFormat.value);
-  const { held, defined } = value ?? {};
+  const { held, defined, location } = value ?? {};
   const findings = row.findings?.flatMap((index) => analysis.report.diagnostics[index] ?? []) ?? [];
   const labels = Object.entries((defined ?? held)?.labels ?? {});
   return (
     <SidePanel label="Topic details" title={<code>{row.name}</code>}>
       <div class="panel-body stack">
-        <Actions row={row} held={held} canCompare={analysis.clusters.length > 1} />
+        <Actions row={row} held={held} location={location} canCompare={analysis.clusters.length > 1} />
         {error && <Callout tone="error">{error}</Callout>}
         <dl class="stats small">
           <Stat label="Partitions">{row.partitions === undefined ? "–" : figure(row.partitions)}</Stat>

@@ -21,7 +21,9 @@ import { Verdict } from "./Verdict";
 export function EditTopic({ analysis, row }: { analysis: Analysis; row: TopicRow }) {
   const { value, error } = useAnswer("writtenTopic", identityOf(row));
   if (value)
-    return <TopicForm analysis={analysis} written={value} original={identityOf(row)} home={row.location?.file} />;
+    return (
+      <TopicForm analysis={analysis} written={value.topic} original={identityOf(row)} home={value.location?.file} />
+    );
   return (
     <SidePanel label="Edit topic" title="Edit topic">
       <div class="panel-body">
@@ -32,7 +34,7 @@ export function EditTopic({ analysis, row }: { analysis: Analysis; row: TopicRow
 }
 
 function FileField({ rows, value, onChange }: { rows: TopicRow[]; value?: string; onChange(file?: string): void }) {
-  const paths = useMemo(() => [...new Set(rows.flatMap(({ location }) => location?.file ?? []))].sort(), [rows]);
+  const paths = useMemo(() => [...new Set(rows.flatMap(({ file }) => file ?? []))].sort(), [rows]);
   if (paths.length < 2) return null;
   return (
     <Select

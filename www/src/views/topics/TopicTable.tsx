@@ -16,7 +16,7 @@ const COLUMNS = [
   { id: "name", title: "Name", value: (row: TopicRow) => row.name },
   { id: "partitions", title: "Partitions", value: (row: TopicRow) => row.partitions ?? 0 },
   { id: "replicas", title: "Replicas", value: (row: TopicRow) => row.replicationFactor ?? 0 },
-  { id: "source", title: "Defined in", value: (row: TopicRow) => row.location?.file ?? "" },
+  { id: "source", title: "Defined in", value: (row: TopicRow) => row.file ?? "" },
   { id: "status", title: "Status", value: (row: TopicRow) => -(row.errors * 1e6 + row.warnings) },
 ] as const;
 
@@ -54,7 +54,7 @@ function Row({
   isSelected: boolean;
   isTabStop: boolean;
 }) {
-  const { name, vCluster, partitions, replicationFactor, physicalTopic, location, origin } = row;
+  const { name, vCluster, partitions, replicationFactor, physicalTopic, file, origin } = row;
   // The name's button is the keyboard's way in; its click reaches the row too.
   return (
     <tr
@@ -74,8 +74,8 @@ function Row({
       </td>
       <td class="partitions">{partitions === undefined ? "–" : figure(partitions)}</td>
       <td class="replicas">{replicationFactor ?? "–"}</td>
-      <td class="source" title={location?.file}>
-        <bdi>{location?.file ?? (origin === "snapshot" ? "the snapshot" : "no file")}</bdi>
+      <td class="source" title={file}>
+        <bdi>{file ?? (origin === "snapshot" ? "the snapshot" : "no file")}</bdi>
       </td>
       <td class="status">
         <StatusBadge row={row} />
