@@ -3,7 +3,7 @@
 use super::cache::{Cache, Sight, Unit, Visibility};
 use super::file_set::{FileSet, HeldFile, Standing};
 use super::format::Surroundings;
-use super::kustomize::Overlays;
+use super::kustomize::{Overlays, Patched};
 use super::neighbours::{Neighbours, Want};
 use super::rendered::{self, Covered, Rendering, UnknownPart};
 use super::uses::User;
@@ -38,6 +38,7 @@ pub struct Estate {
     pub understood: Set<FileId>,
     pub renderings: Vec<Rc<Rendering>>,
     pub unknown_parts: Vec<UnknownPart>,
+    pub patched: Patched,
     /// The files that have been parsed for editing. `None` in a project that is read once, to save the memory.
     pub editable: Option<RefCell<Map<FileId, Rc<Parts>>>>,
 }
@@ -79,7 +80,8 @@ impl Estate {
         let neighbours = Neighbours::new(&sights, settings, cache);
         let mut output = Output::default();
         let mut unknown_parts = Vec::new();
-        let Tally { read, with_uses_only, unrelated } = read_all(files, &neighbours, &mut output, &mut unknown_parts)?;
+        let Tally { read, with_uses_only, unrelated, patched } =
+            read_all(files, &neighbours, &mut output, &mut unknown_parts)?;
         let (consulted, wants) = neighbours.finish();
         let sources = files.sources(|file, held| {
             let is_listed = match held.standing {
@@ -108,6 +110,7 @@ impl Estate {
             understood,
             renderings,
             unknown_parts,
+            patched,
             editable: cache.borrow().keeps_readings.then(RefCell::default),
         })
     }
@@ -138,6 +141,7 @@ struct Tally {
     with_uses_only: usize,
     /// Discovered files that turned out to have nothing to do with topics.
     unrelated: usize,
+    patched: Patched,
 }
 
 fn read_all(
@@ -150,7 +154,7 @@ fn read_all(
     output.check_limits()?;
     let overlays = Overlays::new(neighbours);
     let with_acls: Set<FileId> = output.users.iter().map(|user| user.span.file).collect();
-    let mut tally = Tally::default();
+    let mut tally = Tally { patched: overlays.patched(neighbours), ..Tally::default() };
     for &(file, source) in neighbours.files().iter().filter(|(file, _)| !neighbours.is_supporting(*file)) {
         let (start, users) = (Span::new(file, 0..0), output.users.len());
         if files.get(file).is_some_and(|held| held.standing == Standing::Binary) {

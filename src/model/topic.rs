@@ -1,5 +1,5 @@
 use super::{Config, Origin, Pairs, virtual_cluster};
-use crate::base::text::Text;
+use crate::base::text::{Text, escaped};
 use crate::syntax::tree::AnyScalar;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -169,6 +169,16 @@ impl Field {
         let is_name_alone = !read.is_empty() && read.iter().all(|field| *field == Self::Name);
         let first_value = read.into_iter().find(|field| !matches!(field, Self::Name | Self::Whole));
         first_value.unwrap_or(if is_name_alone { Self::Name } else { Self::Whole })
+    }
+
+    /// For a message.
+    pub(crate) fn in_words(&self) -> String {
+        match self {
+            Self::ReplicationFactor => "replication factor".into(),
+            Self::ConfigKey(key) | Self::ConfigValue(key) => escaped(key).to_string(),
+            Self::Label(key) => format!("label {}", escaped(key)),
+            other => other.path().unwrap_or_default(),
+        }
     }
 
     /// As `Topic.unknown` and `Diagnostic.field` spell it.

@@ -38,6 +38,111 @@ fn what_others_lean_on() {
     );
 }
 
+const RESOURCE: &str =
+    "apiVersion: kafka.strimzi.io/v1\nkind: KafkaTopic\nmetadata:\n  name: a\nspec:\n  partitions: 3\n";
+
+#[test]
+fn a_resource_that_a_patch_names_keeps_its_name_and_stays() {
+    let inline = format!("patches:\n- patch: |\n    {}", RESOURCE.replace('\n', "\n    "));
+    let targeted = "patches:\n- target: { kind: KafkaTopic, name: a }\n  patch: '[]'";
+    for patches in ["patches: [{ path: p.yaml }]", "patchesStrategicMerge: [p.yaml]", &inline, targeted] {
+        let folder = |base: &str| {
+            let overlay = format!("resources: [{base}]\n{patches}\n");
+            let mut files = vec![
+                ("base/a.yaml", RESOURCE),
+                ("base/kustomization.yaml", "resources: [a.yaml]\n"),
+                ("prod/kustomization.yaml", &overlay),
+            ];
+            files.extend(patches.contains("p.yaml").then_some(("prod/p.yaml", RESOURCE)));
+            Folder::of(&files)
+        };
+        let refusal =
+            |base, to: Value| folder(base).edit(&json!({ "kind": "topic", "from": { "name": "a" }, "to": to })).err();
+        for to in [json!({ "name": "b" }), Value::Null] {
+            let expected = "this Kustomize patch names the topic; change it first";
+            assert_eq!(refusal("../base", to.clone()).as_deref(), Some(expected), "{patches}");
+            assert_eq!(refusal("../other", to), None, "{patches}");
+        }
+        assert_eq!(refusal("../base", json!({ "partitions": 9 })), None);
+        // This goes into topicName, and the resource keeps its name.
+        assert_eq!(refusal("../base", json!({ "name": "B" })), None);
+    }
+}
+
+#[test]
+fn a_resource_keeps_its_spec() {
+    let folder = Folder::of(&[("a.yaml", RESOURCE)]);
+    let added = folder.edit(&json!({ "kind": "topic", "to": { "name": "b" } })).unwrap();
+    assert!(added.text("b.yaml").ends_with("  name: b\nspec: {}\n"), "{}", added.text("b.yaml"));
+    let change = |folder: &Folder, count: Value| {
+        folder.edit(&json!({ "kind": "topic", "from": { "name": "a" }, "to": { "partitions": count } })).unwrap()
+    };
+    let emptied = change(&folder, Value::Null);
+    assert!(emptied.text("a.yaml").ends_with("  name: a\nspec: {}\n"), "{}", emptied.text("a.yaml"));
+    assert_eq!(change(&emptied, json!(4)).topics()[0].partitions, Some(4));
+}
+
+fn for_each(entries: &str, partitions: &str) -> String {
+    format!(
+        "locals {{\n  topics = {{\n{entries}  }}\n}}\nresource \"kafka_topic\" \"t\" {{\n  for_each = local.topics\n  \
+         name = each.key\n  partitions = {partitions}\n  replication_factor = 3\n}}\n"
+    )
+}
+
+#[test]
+fn an_entry_that_is_only_a_count() {
+    let text = for_each("    a = 3\n    c = 1\n", "each.value");
+    let (files, only) = ([("main.tf", &*text)], "a topic here is a name and its partitions, no more and no less");
+    let requests = [
+        json!({ "kind": "topic", "to": { "name": "b", "partitions": 4, "replicationFactor": 3 } }),
+        json!({ "kind": "topic", "from": { "name": "a" }, "to": { "name": "z", "partitions": 6 } }),
+    ];
+    let edited = requests.iter().fold(Folder::of(&files), |folder, request| folder.edit(request).unwrap());
+    assert_eq!(edited.text("main.tf"), for_each("    z = 6\n    c = 1\n    b = 4\n", "each.value"));
+    assert_eq!(refusal(&files, "a", json!({ "replicationFactor": 2 })), only);
+    assert_eq!(refusal(&files, "a", json!({ "partitions": null })), only);
+    assert_eq!(edited.edit(&json!({ "kind": "topic", "to": { "name": "d" } })).err().unwrap(), only);
+}
+
+#[test]
+fn what_shared_code_decides_is_named_and_not_written_twice() {
+    let entries = "    a = { partitions = 3 }\n    c = { partitions = 1 }\n";
+    let text = for_each(entries, "each.value.partitions");
+    let files = [("main.tf", &*text)];
+    assert_eq!(
+        refusal(&files, "a", json!({ "replicationFactor": 2 })),
+        "\"a\" would have \"3\" as its replication factor, which is set elsewhere"
+    );
+    assert_eq!(
+        refusal(&files, "a", json!({ "config": { "retention.ms": 1000 } })),
+        "\"a\" would not get its retention.ms: nothing reads it from this place"
+    );
+    let new = json!({ "kind": "topic", "to": { "name": "b", "partitions": 4, "replicationFactor": 3 } });
+    let expected = for_each(&format!("{entries}    b = {{ partitions = 4 }}\n"), "each.value.partitions");
+    assert_eq!(Folder::of(&files).edit(&new).unwrap().text("main.tf"), expected);
+}
+
+#[test]
+fn a_module_gets_no_argument_for_what_it_fixes() {
+    let module = "variable \"name\" {}\nresource \"kafka_topic\" \"t\" {\n  name = var.name\n  partitions = 1\n  \
+                  replication_factor = 3\n  config = { \"retention.ms\" = \"1000\" }\n}\n";
+    let call = |name: &str| format!("module \"{name}\" {{\n  source = \"./topic\"\n  name   = \"{name}\"\n}}\n");
+    let new = json!({ "name": "b", "partitions": 1, "replicationFactor": 3, "config": { "retention.ms": 1000 } });
+    let folder = Folder::of(&[("main.tf", &call("a")), ("topic/main.tf", module)]);
+    let edited = folder.edit(&json!({ "kind": "topic", "to": new })).unwrap();
+    assert_eq!(edited.text("main.tf"), [call("a"), call("b")].join("\n"));
+}
+
+#[test]
+fn a_count_that_the_provider_requires() {
+    let text = "resource \"kafka_topic\" \"a\" {\n  name = \"a\"\n  partitions = 1\n  replication_factor = 3\n}\n";
+    let new = json!({ "kind": "topic", "to": { "name": "b", "partitions": 4 } });
+    assert_eq!(
+        Folder::of(&[("main.tf", text)]).edit(&new).err().unwrap(),
+        "that would leave the file faulty: replication_factor is missing; try giving its replication factor"
+    );
+}
+
 #[test]
 fn only_the_named_cluster_is_edited() {
     let topics = "topicwise: 1\ntopics:\n  - a\n  - b\n";

@@ -4,7 +4,7 @@ use super::batch::{Batch, NewFile};
 use super::draft::Addition;
 use super::fresh::{Demand, Fresh, Manner, Patch, Patches};
 use super::home::Home;
-use super::layout::Path;
+use super::layout::{Path, SPEC};
 use super::render::Spot;
 use super::written::Dialect;
 use super::{FieldChange, fields_of};
@@ -29,11 +29,13 @@ impl<'a> Batch<'a> {
         home.check_is_only_a_topic()?;
         changes.retain(|(field, value): &FieldChange| match field {
             Field::Name => !home.places.is_named_by_file,
+            _ if value.as_deref().is_some_and(|value| home.is_given(field, value)) => false,
             _ => value.is_some() || home.own(field).is_some(),
         });
         let mut rewrite = self.editor.rewrite(&home, &changes, &topic.config)?;
         rewrite.encode_config(&home, &topic.config);
         let mut value = match (home.part.text(), neighbour.format) {
+            _ if let Some(field) = home.sole_count() => home.count_among(&fields_of(topic), &field)?,
             (None, _) => home.blank().patched(rewrite.patches),
             (_, Format::PlanFile) if !rewrite.patches.0.is_empty() => {
                 Fresh::Map(Manner::Usual, vec![("name".into(), Fresh::scalar(&topic.name, Demand::String))])
@@ -59,6 +61,12 @@ impl<'a> Batch<'a> {
             };
             let name = self.unused(is_taken, spelled);
             value = value.patched(home.resource_name(&name));
+            if home.part.child(SPEC).is_some()
+                && value.get(SPEC).is_none()
+                && let Fresh::Map(_, entries) = &mut value
+            {
+                entries.push((SPEC.into(), Fresh::empty()));
+            }
         }
         if home.collection.kind == Kind::Documents && home.collection.children.len() == 1 {
             return self.add_file(&home, short_name, &value);
@@ -132,6 +140,16 @@ impl<'a> Batch<'a> {
 }
 
 impl Home<'_> {
+    /// Whether the code around it gives it this value, and so will a copy. That code may take no argument for it.
+    fn is_given(&self, field: &Field, value: &str) -> bool {
+        // A copy loses the config, whatever expression gives it.
+        let has_config = self.places.config.as_ref().and_then(|path| self.part.child(path.first()?)).is_some();
+        self.is_foreign
+            && self.own(field).is_none()
+            && !(has_config && matches!(field, Field::ConfigValue(_)))
+            && self.definition.text_of(field).as_deref() == Some(value)
+    }
+
     /// A copy without what is the neighbour's own. Its name and counts stay, to keep their place and their quotes.
     fn blank(&self) -> Fresh {
         let copy = self.written.copy(self.part);

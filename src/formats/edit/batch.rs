@@ -70,6 +70,9 @@ impl<'a> Batch<'a> {
         }
         let home = self.editor.home(definition)?;
         let rewrite = self.editor.rewrite(&home, changes, &config)?;
+        if rewrite.patches.changes("metadata", "name") {
+            self.check_is_not_patched(&home)?;
+        }
         let (Home { written, collection, part, .. }, draft) = (&home, self.draft(home.written));
         if part.key.is_none()
             && let Some(old) = part.text()
@@ -93,7 +96,23 @@ impl<'a> Batch<'a> {
             let spelled = written.key(&name, &draft.spot(collection, part));
             draft.replace(key.range.clone(), &spelled);
         }
-        draft.patch(collection, part, rewrite.patches)
+        match home.sole_count() {
+            Some(count) if changes.iter().any(|(field, _)| *field != count && *field != Field::Name) => {
+                Err(home.only_a_count(&count))
+            }
+            Some(count) if !rewrite.patches.0.is_empty() => {
+                draft.put(collection, part, home.count_among(changes, &count)?);
+                Ok(())
+            }
+            _ => draft.patch(collection, part, rewrite.patches),
+        }
+    }
+
+    /// Without its resource, a patch breaks the overlay's build or is silently dropped.
+    fn check_is_not_patched(&self, home: &Home) -> Result<()> {
+        let name = home.part.child("metadata").and_then(|own| own.child("name")?.text());
+        let patch = name.and_then(|name| self.editor.estate.patched.patch_of(home.written.file, name));
+        patch.map_or(Ok(()), |span| Err(Error::new("this Kustomize patch names the topic; change it first").at(span)))
     }
 
     pub fn remove_topic(&mut self, definition: &'a Definition) -> Result<()> {
@@ -102,6 +121,7 @@ impl<'a> Batch<'a> {
         }
         let home = self.editor.home(definition)?;
         home.check_is_only_a_topic()?;
+        self.check_is_not_patched(&home)?;
         if let Some(reference) = self.reference_to(&home) {
             return Err(Error::new("this refers to the topic's block; change it first").at(reference));
         }

@@ -4,7 +4,7 @@ use super::fresh::{Demand, Fresh, Manner, Patch, Patches};
 use super::home::Home;
 use super::layout::{Path, Words};
 use super::{Editor, FieldChange, Purpose};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::text::{Text, escaped, quoted};
 use crate::formats::terraform::configs::Spelling;
 use crate::formats::{Format, kubernetes};
@@ -119,6 +119,18 @@ impl<'a> Editor<'a> {
         })?;
         let manner = if home.is_foreign { Manner::Usual } else { words.manner() };
         Ok((path, manner, patch(setting.value.as_deref(), setting.demand)))
+    }
+}
+
+impl Home<'_> {
+    /// The value for a topic whose entry is only this count.
+    pub fn count_among(&self, changes: &[FieldChange], count: &Field) -> Result<Fresh> {
+        let value = changes.iter().find(|(field, _)| field == count).and_then(|(_, value)| value.as_deref());
+        value.map(|text| Fresh::scalar(text, Demand::Number)).ok_or_else(|| self.only_a_count(count))
+    }
+
+    pub fn only_a_count(&self, count: &Field) -> Error {
+        self.refusal(format!("a topic here is a name and its {}, no more and no less", count.in_words()))
     }
 }
 

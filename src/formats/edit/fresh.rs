@@ -65,6 +65,12 @@ impl Patches {
         }
     }
 
+    pub fn changes(&self, outer: &str, inner: &str) -> bool {
+        let is_within =
+            |patch: &Patch| matches!(patch, Patch::Within(_, own) if own.0.iter().any(|(key, _)| &**key == inner));
+        self.0.iter().any(|(key, patch)| &**key == outer && is_within(patch))
+    }
+
     pub fn removes_any(&self) -> bool {
         self.0.iter().any(|(_, patch)| matches!(patch, Patch::Remove))
     }

@@ -1,7 +1,7 @@
 //! The part of a file that is one topic's own.
 
 use super::layout::{Path, Places};
-use super::written::Written;
+use super::written::{Written, has_tag};
 use super::{Editor, patching};
 use crate::base::error::{Error, Result};
 use crate::base::source::Span;
@@ -33,7 +33,13 @@ impl<'a> Editor<'a> {
             .sources
             .get(definition.span.file)
             .and_then(|source| Places::of(definition, source, &self.settings));
-        let places = places.ok_or_else(|| refusal("topics of this kind are changed by hand"))?;
+        let places = match places {
+            Some(places) => places,
+            None if definition.format.is_command() => {
+                return Err(refusal("a command creates this topic; change it there by hand"));
+            }
+            None => return Err(refusal("topics of this kind are changed by hand")),
+        };
         let (written, trail, is_foreign) = if definition.terraform.is_some() {
             self.terraform_home(definition)?
         } else {
@@ -161,6 +167,17 @@ impl<'a> Home<'a> {
             }
             _ => self.part.text(),
         }
+    }
+
+    /// The count that is all there is beside its name, as in `orders = 3`.
+    pub fn sole_count(&self) -> Option<Field> {
+        self.part.key.as_ref().and(self.part.text())?;
+        if self.written.parts.is_shared(self.part) || has_tag(self.written.slice(self.part.value.clone())) {
+            return None;
+        }
+        let is_value = |span: Span| span.file == self.written.file && self.part.value.contains(&(span.start as usize));
+        let counts = [Field::Partitions, Field::ReplicationFactor];
+        counts.into_iter().find(|field| self.definition.span_of(field).is_some_and(is_value))
     }
 
     /// A module that makes one topic may make a whole cluster too.

@@ -58,6 +58,9 @@ pub struct Setting {
     pub demand: Demand,
 }
 
+/// A resource keeps this key even with nothing under it, as Strimzi's `v1` requires it.
+pub const SPEC: &str = "spec";
+
 pub const RESOURCE: Layout = Layout {
     names: &[&["metadata", "name"]],
     partitions: &["spec", "partitions"],

@@ -2,6 +2,7 @@
 
 use super::draft::{Addition, Draft};
 use super::fresh::{Demand, Fresh, Manner, Patch, Patches};
+use super::layout::SPEC;
 use super::render::Spot;
 use super::written::{Dialect, Written, has_tag, is_number_or_flag};
 use crate::base::error::{Error, Result};
@@ -91,7 +92,11 @@ impl<'a> Draft<'a> {
                 (Some(own), Patch::Within(_, inner))
                     if self.would_empty(map, own, &inner) && merged.get(&key).is_none() =>
                 {
-                    self.remove(map, own);
+                    if &*key == SPEC {
+                        self.put(map, own, Fresh::empty())
+                    } else {
+                        self.remove(map, own)
+                    }
                 }
                 (Some(own), Patch::Within(_, inner)) => self.patch(map, own, inner)?,
                 (Some(own), _) if written.parts.is_shared(own) => return Err(shared(written, own)),

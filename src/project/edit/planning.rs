@@ -200,10 +200,10 @@ impl<'a> Planner<'a> {
             if let Some(neighbour) = self.neighbour(&topic, file)? {
                 let topic = applied(&Topic::default(), &in_units_of(neighbour.format, changes));
                 self.batch.add_topic(&topic, neighbour)?;
-                self.expected.add(topic, neighbour.span);
+                self.expected.add(topic, Some(neighbour));
                 return Ok(None);
             }
-            self.expected.add(topic, Default::default());
+            self.expected.add(topic, None);
         } else {
             self.expected.items += 1;
         }

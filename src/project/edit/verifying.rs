@@ -3,7 +3,7 @@
 use super::request::Identity;
 use crate::base::error::{Error, Result};
 use crate::base::source::Span;
-use crate::base::text::{Map, Set, Text, escaped, quoted, units};
+use crate::base::text::{Map, Set, Text, quoted, units};
 use crate::formats::edit::FieldChange;
 use crate::formats::{Definition, Estate, Format, Item};
 use crate::model::finding::Severity;
@@ -26,7 +26,8 @@ struct Expected {
     is_new: bool,
     /// The counts that are left to the format's defaults.
     open: Vec<Field>,
-    place: Span,
+    /// Its earlier definition, or the neighbour that it is written like.
+    model: Option<Definition>,
 }
 
 pub fn is_same_value(key: &str, one: &str, other: &str) -> bool {
@@ -38,18 +39,21 @@ pub fn is_same_value(key: &str, one: &str, other: &str) -> bool {
 impl Expectations {
     pub fn change(&mut self, definition: &Definition, topic: Topic, changes: &[FieldChange]) {
         let open = changes.iter().filter(|(_, value)| value.is_none()).map(|(field, _)| field.clone()).collect();
-        self.topics.push(Expected { topic, is_new: false, open, place: definition.span });
+        self.topics.push(Expected { topic, is_new: false, open, model: Some(definition.clone()) });
     }
 
-    pub fn add(&mut self, topic: Topic, place: Span) {
+    pub fn add(&mut self, topic: Topic, neighbour: Option<&Definition>) {
         let counts = [(Field::Partitions, topic.partitions), (Field::ReplicationFactor, topic.replication_factor)];
         let open = counts.into_iter().filter(|(_, count)| count.is_none()).map(|(field, _)| field).collect();
-        self.topics.push(Expected { topic, is_new: true, open, place });
+        self.topics.push(Expected { topic, is_new: true, open, model: neighbour.cloned() });
     }
 
     pub fn check(&self, before: &Estate, after: &Estate, settings: &Settings, cluster: Option<&str>) -> Result<()> {
-        let place = self.topics.first().map(|own| own.place).unwrap_or_default();
-        check_faults(before, after).map_err(|error| error.at(place))?;
+        let place = self.topics.first().map(Expected::place).unwrap_or_default();
+        let advice = self.topics.first().and_then(Expected::advice).unwrap_or_default();
+        if let Some(fault) = new_fault(before, after) {
+            return Err(Error::new(format!("that would leave the file faulty: {fault}{advice}")).at(place));
+        }
         let mut rest: Map<Identity, Vec<&Definition>> = Map::default();
         for definition in after.definitions.iter().rev() {
             if let Some(identity) = Identity::of(&definition.item) {
@@ -66,22 +70,16 @@ impl Expectations {
                     .or(old.cluster.as_ref())
                     .map(|own| format!(" of {}", quoted(own)))
                     .unwrap_or_default();
-                return Err(
-                    Error::new(format!("that would change {}{cluster} too", quoted(&identity.name))).at(old.span)
-                );
+                return Err(Error::new(format!("that would change {}{cluster} too{advice}", quoted(&identity.name)))
+                    .at(old.span));
             }
         }
         let mut added = Vec::new();
         for expected in &self.topics {
             let identity = Identity::of(&Item::Topic(expected.topic.clone()));
             let found = identity.and_then(|own| rest.get_mut(&own)?.pop());
-            if let Some(field) = found.map_or(Some("name".into()), |found| expected.difference(found)) {
-                let message = format!(
-                    "{} would not get that {}: it comes from elsewhere",
-                    quoted(&expected.topic.name),
-                    escaped(&field)
-                );
-                return Err(Error::new(message).at(expected.place));
+            if let Some(field) = found.map_or(Some(Field::Name), |found| expected.difference(found)) {
+                return Err(expected.unmet(&field, found));
             }
             if expected.is_new {
                 added.extend(found);
@@ -104,7 +102,31 @@ impl Expectations {
 }
 
 impl Expected {
-    fn difference(&self, definition: &Definition) -> Option<String> {
+    fn place(&self) -> Span {
+        self.model.as_ref().map(|own| own.span).unwrap_or_default()
+    }
+
+    /// A count that is left out is the likeliest cause of a fault, if its model has it.
+    fn advice(&self) -> Option<String> {
+        let model = self.model.as_ref()?;
+        let is_count = |field: &&Field| matches!(field, Field::Partitions | Field::ReplicationFactor);
+        let left_out = self.open.iter().filter(is_count).filter(|field| model.text_of(field).is_some());
+        let words: Vec<String> = left_out.map(Field::in_words).collect();
+        (!words.is_empty()).then(|| format!("; try giving its {}", words.join(" and ")))
+    }
+
+    fn unmet(&self, field: &Field, found: Option<&Definition>) -> Error {
+        let (name, what) = (quoted(&self.topic.name), field.in_words());
+        let Some(value) = found.and_then(|own| own.text_of(field)) else {
+            return Error::new(format!("{name} would not get its {what}: nothing reads it from this place"))
+                .at(self.place());
+        };
+        let source = self.model.as_ref().and_then(|own| own.span_of(field));
+        Error::new(format!("{name} would have {} as its {what}, which is set elsewhere", quoted(&value)))
+            .at(source.unwrap_or(self.place()))
+    }
+
+    fn difference(&self, definition: &Definition) -> Option<Field> {
         let (wanted, found) = (&self.topic, definition.topic()?);
         let counts = [
             (Field::Partitions, wanted.partitions, found.partitions),
@@ -117,12 +139,12 @@ impl Expected {
             // NAIS turns tiered storage on and off with local retention.
             let is_derived = |key: &str| definition.format == Format::Nais && key == "remote.storage.enable";
             let extra = found.iter().filter(|(key, _)| !self.is_new && wanted.get(key).is_none());
-            wanted.iter().filter(is_missing).chain(extra).map(|(key, _)| key.to_string()).find(|key| !is_derived(key))
+            wanted.iter().filter(is_missing).chain(extra).map(|(key, _)| key.clone()).find(|key| !is_derived(key))
         };
         count
-            .and_then(|(field, ..)| field.path())
-            .or_else(|| differing(&wanted.config, &found.config))
-            .or_else(|| differing(&wanted.labels, &found.labels))
+            .map(|(field, ..)| field)
+            .or_else(|| differing(&wanted.config, &found.config).map(Field::ConfigValue))
+            .or_else(|| differing(&wanted.labels, &found.labels).map(Field::Label))
     }
 }
 
@@ -138,7 +160,7 @@ fn is_same(old: &Definition, new: &Definition) -> bool {
 }
 
 /// An edit must not leave a file that its own tool refuses.
-fn check_faults(before: &Estate, after: &Estate) -> Result<()> {
+fn new_fault<'a>(before: &Estate, after: &'a Estate) -> Option<&'a str> {
     let mut known: Map<&str, usize> = Map::default();
     for finding in &before.findings {
         *known.entry(&finding.message).or_default() += 1;
@@ -146,10 +168,10 @@ fn check_faults(before: &Estate, after: &Estate) -> Result<()> {
     for finding in after.findings.iter().filter(|own| own.severity == Severity::Error) {
         match known.get_mut(&*finding.message) {
             Some(count @ 1..) => *count -= 1,
-            _ => return Err(Error::new(&*finding.message)),
+            _ => return Some(&finding.message),
         }
     }
-    Ok(())
+    None
 }
 
 fn check_cluster(added: &[&Definition], estate: &Estate, settings: &Settings, cluster: Option<&str>) -> Result<()> {
