@@ -12,7 +12,9 @@ import type {
   Preview,
   ProjectHandle,
   Reduction,
+  Rehearsal,
   SideBySide,
+  Topic,
   TopicSpread,
   TopicVerdict,
   TrialHandle,
@@ -41,10 +43,10 @@ export interface FollowOptions {
 
 /** Judges changes to one topic, or a new one. It does not see later changes to the project. */
 export class TopicTrial {
-  constructor(private readonly handle: TrialHandle) {}
+  constructor(readonly handle: TrialHandle) {}
 
-  judge(changes: object): TopicVerdict {
-    return withArguments({ changes }, (given) => this.handle.judge(given));
+  judge(changes: object, supplied?: Topic): TopicVerdict {
+    return withArguments({ changes, supplied }, (given) => this.handle.judge(given));
   }
 
   dispose(): void {
@@ -81,6 +83,11 @@ export class Workbench extends Project {
 
   topicTrial(options: TopicInCluster): TopicTrial {
     return new TopicTrial(withArguments({ options }, (given) => Project.handleOf(this).topicTrial(given, Date.now())));
+  }
+
+  /** The edits that would save the trial's topic, and what the files would add to it. */
+  rehearse(trial: TopicTrial, request: EditRequest, cluster: string): Rehearsal {
+    return withArguments({ request }, (given) => Project.handleOf(this).rehearse(trial.handle, given, cluster));
   }
 
   /** In `policy.rules`. Without an id it adds a rule, and without changes it removes one. */

@@ -3,7 +3,7 @@
 use super::cluster::{Arguments, ClusterHandle};
 use super::convert::plain;
 use super::project::ProjectHandle;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::text::Text;
 use crate::cluster::Kept;
 use crate::formats::export;
@@ -34,6 +34,12 @@ impl ProjectHandle {
     #[wasm_bindgen(js_name = topicTrial)]
     pub fn topic_trial(&self, arguments: &Arguments, now: f64) -> Result<TrialHandle> {
         self.0.topic_trial(&arguments.get::<TrialOptions>("options")?, now as i64).map(TrialHandle)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Rehearsal")]
+    pub fn rehearse(&self, trial: &TrialHandle, arguments: &Arguments, cluster: &str) -> Result<JsValue> {
+        let request = arguments.get::<Option<_>>("request")?.ok_or_else(|| Error::new("request is missing"))?;
+        plain(&self.0.rehearse(&trial.0, request, cluster)?)
     }
 
     #[wasm_bindgen(js_name = editHouseRule, unchecked_return_type = "EditOutcome")]
@@ -91,6 +97,6 @@ pub struct TrialHandle(TopicTrial);
 impl TrialHandle {
     #[wasm_bindgen(unchecked_return_type = "TopicVerdict")]
     pub fn judge(&self, arguments: &Arguments) -> Result<JsValue> {
-        plain(&self.0.judge(&arguments.get("changes")?))
+        plain(&self.0.judge(&arguments.get("changes")?, arguments.get::<Option<_>>("supplied")?.as_ref()))
     }
 }

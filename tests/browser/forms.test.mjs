@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { folderWith } from "../support.mjs";
 import { planFile, strimzi, TWO_CLUSTERS, terraform } from "./samples.mjs";
-import { scenario } from "./suite.mjs";
+import { scenario, serving } from "./suite.mjs";
 
 const verdict = "#topic-verdict";
 const undo = (planner) => planner.click("Undo", planner.page.getByRole("banner"));
@@ -41,6 +42,8 @@ scenario("the form tells what its file cannot take before it is saved, and tryin
   await planner.click("New topic");
   await planner.fill({ Name: "t2", Partitions: "3" });
   await planner.sees(verdict, /It cannot be saved.*replication_factor/);
+  await planner.fill({ Name: "t22" });
+  assert.doesNotMatch(await planner.page.locator(verdict).innerText(), /Accepted/);
   await planner.fill({ Replicas: "3" });
   await planner.sees(verdict, "Accepted");
   await planner.click("Cancel");
@@ -48,6 +51,67 @@ scenario("the form tells what its file cannot take before it is saved, and tryin
   await planner.fill({ Partitions: "" });
   await planner.sees(verdict, /It cannot be saved.*partitions/);
   assert.equal(String((await planner.files())["main.tf"]), files["main.tf"]);
+});
+
+scenario("the form judges a topic with what its files would add", async (open) => {
+  const code = `locals {\n  topics = {\n    a = { partitions = 3 }\n    b = { partitions = 3 }\n  }\n}
+resource "kafka_topic" "t" {
+  for_each = local.topics
+  name = each.key
+  partitions = each.value.partitions
+  replication_factor = 3
+}\n`;
+  const planner = await open({
+    files: { "main.tf": code, "topicwise.yaml": "policy: { replicationFactor: { min: 3 } }\n" },
+  });
+  await planner.click("New topic");
+  await planner.fill({ Name: "c", Partitions: "4" });
+  await planner.sees(verdict, /Accepted.*4 partitions and 3 replicas/);
+  assert.equal(await planner.field("Replicas").getAttribute("placeholder"), "3, from the files");
+  await planner.click("Create topic");
+  await planner.sees(".side-panel .stats", /Partitions4Replicas3StatusOK/);
+});
+
+scenario("Save anyway is not offered for what cannot be written", async (open) => {
+  const planner = await open({
+    files: { "main.tf": terraform("t"), "topicwise.yaml": "policy: { partitions: { max: 2 } }\n" },
+  });
+  await planner.edit("t");
+  await planner.button("Save anyway").waitFor();
+  await planner.fill({ Replicas: "" });
+  await planner.sees(verdict, /Not accepted.*It cannot be saved/);
+  assert.equal(await planner.button("Save anyway").count(), 0);
+});
+
+scenario("a form outlasts the question whether environments are one cluster", async (open) => {
+  const files = { "dev/t.yaml": planFile("a"), "prod/t.yaml": planFile("b") };
+  for (const answer of ["Keep them apart", "They are one cluster"]) {
+    await serving(["."], folderWith(files), async (address) => {
+      const planner = await open({ address });
+      await planner.edit("b");
+      await planner.fill({ Partitions: "4" });
+      await planner.click("Save changes");
+      await planner.sees(verdict, /Nothing was changed: it could be meant for/);
+      await planner.click(answer);
+      await planner.sees(".notice", "Your form is kept");
+      if (answer === "Keep them apart") await planner.select("Cluster", "prod");
+      await planner.edit("b");
+      await planner.click("Save changes");
+      assert.match(String((await planner.files())["prod/t.yaml"]), /partitions: 4/);
+    });
+  }
+});
+
+scenario("a refusal goes once the files change", async (open) => {
+  const planner = await open({ files: { "main.tf": terraform("t"), "u.yaml": planFile("u") } });
+  await planner.click("u");
+  await planner.click("Delete");
+  await planner.edit("t");
+  await planner.fill({ Replicas: "" });
+  await planner.field("Replicas").press("Enter");
+  await planner.sees(verdict, "Nothing was changed");
+  await undo(planner);
+  await planner.sees(verdict, /^It cannot be saved/);
 });
 
 scenario("a cut in retention is warned of beside other changes, and for a topic of the snapshot", async (open) => {

@@ -50,7 +50,7 @@ impl Project {
         Ok(self.outcome(self.edited(requests, options)))
     }
 
-    fn outcome(&self, edited: Result<Self>) -> EditOutcome {
+    pub(super) fn outcome(&self, edited: Result<Self>) -> EditOutcome {
         let (edits, diagnostics) = match edited {
             Ok(edited) => {
                 // The edits are likely to be applied next, and the copy has read what they make of the files.

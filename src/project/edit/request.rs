@@ -52,7 +52,7 @@ pub struct EditOptions {
 
 impl EditRequest {
     /// What is misuse, and no refusal.
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         if self.from.is_none() && self.to.is_none() {
             return Err(Error::new("a change needs from, to or both"));
         }

@@ -5,6 +5,7 @@ mod following;
 mod needed;
 mod overview;
 mod preview;
+mod rehearsal;
 mod requests;
 mod secrets;
 mod sharing;

@@ -65,7 +65,7 @@ impl Bench {
 
     fn judge(&self, name: Option<&str>, changes: &Value) -> Value {
         let options = TrialOptions { cluster: self.cluster.into(), name: name.map(Into::into), v_cluster: None };
-        serde_json::to_value(self.project.topic_trial(&options, 0).unwrap().judge(&node(changes))).unwrap()
+        serde_json::to_value(self.project.topic_trial(&options, 0).unwrap().judge(&node(changes), None)).unwrap()
     }
 }
 
@@ -343,4 +343,32 @@ fn the_table_and_the_form_show_the_same_of_two_definitions() {
     let row = &bench.overview()["topics"][0];
     assert_eq!(row["partitions"], json!(written.topic.partitions));
     assert_eq!(row["file"], json!(written.location.unwrap().file));
+}
+
+#[test]
+fn a_topic_is_judged_with_what_its_files_would_add() {
+    let code = "locals {\n  topics = {\n    a = { partitions = 3 }\n    b = { partitions = 3 }\n  }\n}\n\
+                resource \"kafka_topic\" \"t\" {\n  for_each = local.topics\n  name = each.key\n  \
+                partitions = try(each.value.partitions, 12)\n  replication_factor = 3\n  \
+                config = { \"retention.ms\" = \"86400000\" }\n}\n";
+    let landing = |settings: &str, name: Option<&str>, changes: Value, later: Value| {
+        let project = project(&[("topicwise.yaml", settings), ("main.tf", code)]);
+        let trial =
+            project.topic_trial(&TrialOptions { name: name.map(Into::into), ..TrialOptions::default() }, 0).unwrap();
+        let request = json!({ "kind": "topic", "from": name.map(|name| json!({ "name": name })), "to": changes });
+        let rehearsal = project.rehearse(&trial, node(&request).parse().unwrap(), "").unwrap();
+        assert!(rehearsal.outcome.ok, "{:?}", rehearsal.outcome.diagnostics);
+        let verdict = trial.judge(&node(if later.is_null() { &changes } else { &later }), rehearsal.supplied.as_ref());
+        let topic = verdict.topic;
+        (verdict.outcome.ok, topic.partitions, topic.replication_factor, topic.config.get("retention.ms").is_some())
+    };
+    let new = || json!({ "name": "c", "partitions": 4 });
+    assert_eq!(
+        landing("policy: { replicationFactor: { min: 3 } }", None, new(), Value::Null),
+        (true, Some(4), Some(3), true)
+    );
+    assert_eq!(landing("brokers: 1", None, new(), Value::Null), (false, Some(4), Some(3), true));
+    assert_eq!(landing("", Some("a"), json!({ "partitions": null }), Value::Null), (true, Some(12), Some(3), true));
+    // What was typed is never taken for the files' own, and what is typed later comes first.
+    assert_eq!(landing("", None, new(), json!({ "name": "c", "replicationFactor": 2 })), (true, None, Some(2), true));
 }

@@ -1,6 +1,7 @@
 //! Judges one topic as a check would once it is saved, quickly enough for each keystroke of a form.
 
 use super::key_of;
+use super::rehearsal::fill_in;
 use crate::base::error::{Error, Result};
 use crate::base::source::Location;
 use crate::base::text::{Set, Text, quoted, units};
@@ -130,12 +131,15 @@ fn as_written(definition: &Definition, estate: &Estate) -> Option<WrittenTopic> 
 }
 
 impl TopicTrial {
-    /// `changes` are as an edit request has them.
-    pub fn judge(&self, changes: &Node) -> TopicVerdict {
-        let (topic, mut faults) = self.changed(changes);
+    /// `changes` are as an edit request has them, and `supplied` is from a rehearsal.
+    pub fn judge(&self, changes: &Node, supplied: Option<&Topic>) -> TopicVerdict {
+        let (mut topic, mut faults) = self.changed(changes);
+        if let Some(supplied) = supplied {
+            fill_in(&mut topic, supplied);
+        }
         let scope = Scope::of(topic.v_cluster.clone());
-        let key = self.cluster.topic_key(&topic.name, &topic.v_cluster);
-        let was = self.original.as_ref().map(|own| self.cluster.topic_key(&own.name, &own.v_cluster));
+        let key = self.key_of(&topic);
+        let was = self.original.as_ref().map(|own| self.key_of(own));
         // A name that was defined twice already is no reason to stop another change.
         let is_clash = self.taken.contains(&key) && was.as_ref() != Some(&key);
         let existing =
@@ -163,8 +167,12 @@ impl TopicTrial {
         }
     }
 
+    pub(super) fn key_of(&self, topic: &Topic) -> ContentKey {
+        self.cluster.topic_key(&topic.name, &topic.v_cluster)
+    }
+
     /// With the faults of the fields that could not be taken.
-    fn changed(&self, changes: &Node) -> (Topic, Vec<Finding>) {
+    pub(super) fn changed(&self, changes: &Node) -> (Topic, Vec<Finding>) {
         let (mut topic, mut faults) = (self.original.clone().unwrap_or_default(), Vec::new());
         for entry in changes.entries() {
             match field_changes(&Node::empty_map().with(&entry.key, Some(entry.value.clone())), &topic) {

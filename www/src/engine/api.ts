@@ -22,13 +22,22 @@ import {
   edit,
   produce,
   recreateTopic,
-  refusalOf,
   runCommand,
   saveStream,
   takeAdvice,
 } from "./changing";
 import { bytesOf } from "./encoding";
-import { asPlanFile, definitionOf, judgeStream, judgeTopic, matchRule, mendTopic, preview, saveTopic } from "./forms";
+import {
+  asPlanFile,
+  definitionOf,
+  judgeStream,
+  judgeTopic,
+  matchRule,
+  mendTopic,
+  preview,
+  rehearseTopic,
+  saveTopic,
+} from "./forms";
 import { takeFiles, takeFolder } from "./intake";
 import { changedBytes, difference, patch, zip } from "./packing";
 import { borrowing, type Session } from "./session";
@@ -98,12 +107,12 @@ export const api = {
   zip,
   writtenTopic,
   judgeTopic,
+  rehearseTopic,
   saveTopic,
   mendTopic,
   judgeStream,
   matchRule,
   preview,
-  refusalOf,
   describeTopic,
   exportTopic,
   exportAll,

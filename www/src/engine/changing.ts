@@ -1,6 +1,16 @@
 // Every form, command and proposal ends here, as edits to the files of the cluster on show.
 
-import type { AdviceOptions, Cluster, Diagnostic, Edit, EditRequest, NewRecord, Outcome, Stream } from "topicwise";
+import type {
+  AdviceOptions,
+  Cluster,
+  Diagnostic,
+  Edit,
+  EditOutcome,
+  EditRequest,
+  NewRecord,
+  Outcome,
+  Stream,
+} from "topicwise";
 import type { FollowOptions } from "#workbench";
 import type { Identity } from "../identity";
 import { type Change, fileAt, realPath } from "../workspace";
@@ -46,15 +56,17 @@ function made(session: Session, edits: readonly Edit[], kept: string | undefined
   return { change: { ...session.apply(edits), cluster: { name, kept } } };
 }
 
-export function edit(session: Session, requests: EditRequest[]): Changed {
-  const { ok, edits, diagnostics } = session.project.edit(requests, { cluster: session.shown.name });
+/** Why `carryOut` would refuse. */
+export function refusalOf(session: Session, { ok, edits, diagnostics }: EditOutcome): Refusal | undefined {
+  return ok ? obstacleTo(session, edits) : diagnostics[0];
+}
+
+export function carryOut(session: Session, { ok, edits, diagnostics }: EditOutcome): Changed {
   return ok ? made(session, edits, session.shown.kept) : { refusal: diagnostics[0] };
 }
 
-/** Why `edit` would refuse these requests. It changes nothing. */
-export function refusalOf(session: Session, requests: EditRequest[]): Refusal | undefined {
-  const { ok, edits, diagnostics } = session.project.edit(requests, { cluster: session.shown.name });
-  return ok ? obstacleTo(session, edits) : diagnostics[0];
+export function edit(session: Session, requests: EditRequest[]): Changed {
+  return carryOut(session, session.project.edit(requests, { cluster: session.shown.name }));
 }
 
 /** Has the files follow a changed copy of their cluster. */

@@ -13,7 +13,7 @@ import {
 } from "topicwise";
 import type { Identity } from "../identity";
 import type { TextFile } from "../workspace";
-import { type Changed, edit, type Refusal } from "./changing";
+import { type Changed, carryOut, type Refusal, refusalOf } from "./changing";
 import { borrowing, type Session } from "./session";
 
 export type Fields = Record<string, unknown>;
@@ -43,8 +43,8 @@ function lossesOf({ shown }: Session, earlier: Topic, later: Topic): string[] {
   return changes.flatMap(({ destructive, effects }) => (destructive ? effects : []));
 }
 
-export function judgeTopic(session: Session, changes: Fields, original?: Identity) {
-  const verdict = session.trial(original).judge(changes);
+export function judgeTopic(session: Session, changes: Fields, original?: Identity, supplied?: Topic) {
+  const verdict = session.trial(original).judge(changes, supplied);
   const { earlier, topic, isBlocked } = verdict;
   return { ...verdict, losses: earlier && !isBlocked ? lossesOf(session, earlier, topic) : [] };
 }
@@ -57,15 +57,30 @@ export interface Saving {
   isForced?: boolean;
 }
 
-/** Without `saved`, the form's findings or the refusal say why not. */
-export function saveTopic(
+function rehearse(session: Session, changes: Fields, { original, file }: Saving) {
+  const request: EditRequest = { kind: "topic", from: original, to: changes, file };
+  return session.project.rehearse(session.trial(original), request, session.shown.name);
+}
+
+/** Why the form could not be saved, or what the files would add to its topic. It changes nothing. */
+export function rehearseTopic(
   session: Session,
   changes: Fields,
-  { original, file, isForced }: Saving,
-): Changed & { saved?: Identity } {
-  const { ok, isBlocked, landed } = session.trial(original).judge(changes);
-  if (isBlocked || !(ok || isForced)) return {};
-  const changed = edit(session, [{ kind: "topic", from: original, to: changes, file }]);
+  saving: Saving,
+): { refusal?: Refusal; supplied?: Topic } {
+  if (session.trial(saving.original).judge(changes).isBlocked) return {};
+  const { outcome, supplied } = rehearse(session, changes, saving);
+  return { refusal: refusalOf(session, outcome), supplied };
+}
+
+/** Without `saved`, the form's findings or the refusal say why not. */
+export function saveTopic(session: Session, changes: Fields, saving: Saving): Changed & { saved?: Identity } {
+  const trial = session.trial(saving.original);
+  if (trial.judge(changes).isBlocked) return {};
+  const { outcome, supplied } = rehearse(session, changes, saving);
+  const { ok, landed } = trial.judge(changes, supplied);
+  if (!(ok || saving.isForced)) return {};
+  const changed = carryOut(session, outcome);
   return changed.refusal ? changed : { ...changed, saved: { name: landed.name, vCluster: landed.vCluster } };
 }
 

@@ -3,6 +3,7 @@
 import type { Fix } from "topicwise";
 import type { ChangedFile } from "../changed-files";
 import type { Identity } from "../identity";
+import { hasUnsavedForm } from "../views/topics/open-drafts";
 import { NO_SETTINGS, realPath, withChange } from "../workspace";
 import { topicPanel } from "./navigation";
 import { analysed, analysis, attempt, commit, make, notifyUndoable, workspace } from "./store";
@@ -20,7 +21,8 @@ export function listClusters(clusters: { name: string; paths: string[] }[]): Pro
   return attempt("list the clusters", async () => {
     await make("changeSettings", { clusters });
     showCluster(clusters[0]?.name ?? "");
-    notifyUndoable(`Listed the clusters in ${workspace.peek().settings.path}.`);
+    const ofForm = hasUnsavedForm() ? " Your form is kept: open it again in the cluster that it is for." : "";
+    notifyUndoable(`Listed the clusters in ${workspace.peek().settings.path}.${ofForm}`);
   });
 }
 

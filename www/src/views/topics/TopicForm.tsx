@@ -5,7 +5,6 @@ import { type Identity, identityOf } from "../../identity";
 import { showTopic } from "../../state/navigation";
 import { ask, attempt, make } from "../../state/store";
 import { useAnswer } from "../../state/use-answer";
-import { useRefusal } from "../../state/use-refusal";
 import { useSubmission } from "../../state/use-submission";
 import { Button, Select, submitting, TextField } from "../../ui/controls";
 import { Failure, Findings, Obstacle } from "../../ui/Findings";
@@ -16,6 +15,7 @@ import { NameField } from "./NameField";
 import { draftFor, setDraft } from "./open-drafts";
 import { PairsField } from "./PairsField";
 import { closePanel, SidePanel } from "./SidePanel";
+import { useRehearsal } from "./use-rehearsal";
 import { Verdict } from "./Verdict";
 
 export function EditTopic({ analysis, row }: { analysis: Analysis; row: TopicRow }) {
@@ -67,18 +67,21 @@ export function TopicForm({ analysis, written, original, home }: Props) {
     setDraft(original, { base, file, draft: { ...(latest?.base === base ? latest.draft : draft), ...changed } });
   }
   const changes = changesOf(base, draft);
-  const answer = useAnswer("judgeTopic", changes, original);
+  const isHalfFilled = [...draft.config, ...draft.labels].some(lacksKey);
+  const hasWork = draft.name !== "" && !isHalfFilled && Object.keys(changes).length > 0;
+  const { refusal: ofChanges, supplied } = useRehearsal(hasWork ? changes : undefined, { original, file });
+  const answer = useAnswer("judgeTopic", changes, original, supplied);
   const { submit, error } = useSubmission([changes, file]);
-  const verdict = draft.name ? answer.value : undefined;
+  const verdict = draft.name && answer.value?.topic.name ? answer.value : undefined;
+  const refusal = verdict?.refusal ?? ofChanges;
   const findings = verdict?.diagnostics ?? [];
   const isInvalid = (field: string) => findings.some((own) => own.field === field && own.severity === "error");
   const isMapr = analysis.target === "mapr";
-  const isHalfFilled = [...draft.config, ...draft.labels].some(lacksKey);
-  const isWorthTrying = answer.isCurrent && verdict?.ok && !verdict.refusal && !isHalfFilled;
-  const tried = useRefusal(isWorthTrying ? { kind: "topic", from: original, to: changes, file } : undefined);
-  const refusal = verdict?.refusal ?? tried;
   const hidden = written.unknown ?? [];
-  const placeholderOf = (field: string, usual: string) => (hidden.includes(field) ? "From a variable" : usual);
+  function placeholderOf(field: "partitions" | "replicationFactor", usual: string): string {
+    if (supplied?.[field] !== undefined) return `${supplied[field]}, from the files`;
+    return [...hidden, ...(supplied?.unknown ?? [])].includes(field) ? "From a variable" : usual;
+  }
 
   // Enter can come before the verdict on the last keystroke, so the engine judges again.
   async function save(isForced = false): Promise<void> {
@@ -200,22 +203,25 @@ export function TopicForm({ analysis, written, original, home }: Props) {
             {answer.error ? (
               <Callout tone="error">{answer.error}</Callout>
             ) : !verdict ? (
-              <Callout tone="note">Give it a name to see what the cluster will say.</Callout>
+              <Callout tone="note">
+                {draft.name ? "Checking…" : "Give it a name to see what the cluster will say."}
+              </Callout>
             ) : isHalfFilled ? (
               <Callout tone="error">A row has a value and no key. Fill it in, or remove it.</Callout>
             ) : error !== undefined ? (
               <Failure error={error} />
-            ) : refusal ? (
-              <Obstacle lead="It cannot be saved" refusal={refusal} />
             ) : (
-              <Verdict verdict={verdict} target={analysis.target} />
+              <>
+                {!(refusal && verdict.ok) && <Verdict verdict={verdict} target={analysis.target} />}
+                {refusal && <Obstacle lead="It cannot be saved" refusal={refusal} />}
+              </>
             )}
           </div>
           <div class="actions end">
             <Button tone="quiet" onClick={cancel}>
               Cancel
             </Button>
-            {original && verdict?.ok === false && !verdict.isBlocked && !isHalfFilled && (
+            {original && verdict?.ok === false && !verdict.isBlocked && !refusal && !isHalfFilled && (
               <Button onClick={() => submit(() => save(true))}>Save anyway</Button>
             )}
             <Button tone="primary" disabled={isHalfFilled || (answer.isCurrent && !verdict?.ok)}>

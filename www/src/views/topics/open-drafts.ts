@@ -18,15 +18,22 @@ export interface OpenDraft {
 const drafts = signal(new Map<string, OpenDraft>());
 
 const prefix = () => `${opening.peek()} `;
-const slotOf = (original?: Identity) =>
-  prefix() + JSON.stringify([analysis.peek()?.cluster, original && keyOf(original)]);
+const slotIn = (cluster: string | undefined, original?: Identity) =>
+  prefix() + JSON.stringify([cluster, original && keyOf(original)]);
+
+/** A form that is begun before the environments are told apart has no cluster, and goes to the one that opens it. */
+function slotOf(original?: Identity): string {
+  const { cluster, merged = [] } = analysis.peek() ?? {};
+  return slotIn(merged.length > 0 ? undefined : cluster, original);
+}
 
 export function draftFor(original?: Identity): OpenDraft | undefined {
-  return drafts.value.get(slotOf(original));
+  return drafts.value.get(slotOf(original)) ?? drafts.value.get(slotIn(undefined, original));
 }
 
 export function setDraft(original: Identity | undefined, open: OpenDraft | undefined): void {
   const next = new Map(drafts.peek());
+  next.delete(slotIn(undefined, original));
   if (open) next.set(slotOf(original), open);
   else next.delete(slotOf(original));
   drafts.value = next;
