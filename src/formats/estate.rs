@@ -154,7 +154,7 @@ fn read_all(
     output.check_limits()?;
     let overlays = Overlays::new(neighbours);
     let with_acls: Set<FileId> = output.users.iter().map(|user| user.span.file).collect();
-    let mut tally = Tally { patched: overlays.patched(neighbours), ..Tally::default() };
+    let mut tally = Tally { patched: Patched::of(&overlays, neighbours), ..Tally::default() };
     for &(file, source) in neighbours.files().iter().filter(|(file, _)| !neighbours.is_supporting(*file)) {
         let (start, users) = (Span::new(file, 0..0), output.users.len());
         if files.get(file).is_some_and(|held| held.standing == Standing::Binary) {

@@ -70,6 +70,18 @@ fn a_resource_that_a_patch_names_keeps_its_name_and_stays() {
 }
 
 #[test]
+fn a_components_patch_is_for_the_overlay_that_takes_it_in() {
+    let files = [
+        ("base/a.yaml", RESOURCE),
+        ("base/kustomization.yaml", "resources: [a.yaml]\n"),
+        ("big/kustomization.yaml", "kind: Component\npatches: [{ path: p.yaml }]\n"),
+        ("big/p.yaml", RESOURCE),
+        ("prod/kustomization.yaml", "resources: [../base]\ncomponents: [../big]\n"),
+    ];
+    assert_eq!(refusal(&files, "a", Value::Null), "this Kustomize patch names the topic; change it first");
+}
+
+#[test]
 fn a_resource_keeps_its_spec() {
     let folder = Folder::of(&[("a.yaml", RESOURCE)]);
     let added = folder.edit(&json!({ "kind": "topic", "to": { "name": "b" } })).unwrap();
@@ -139,7 +151,7 @@ fn a_count_that_the_provider_requires() {
     let new = json!({ "kind": "topic", "to": { "name": "b", "partitions": 4 } });
     assert_eq!(
         Folder::of(&[("main.tf", text)]).edit(&new).err().unwrap(),
-        "that would leave the file faulty: replication_factor is missing; try giving its replication factor"
+        "that would leave the file faulty: replication_factor is missing"
     );
 }
 

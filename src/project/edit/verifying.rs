@@ -52,7 +52,7 @@ impl Expectations {
         let place = self.topics.first().map(Expected::place).unwrap_or_default();
         let advice = self.topics.first().and_then(Expected::advice).unwrap_or_default();
         if let Some(fault) = new_fault(before, after) {
-            return Err(Error::new(format!("that would leave the file faulty: {fault}{advice}")).at(place));
+            return Err(Error::new(format!("that would leave the file faulty: {fault}")).at(place));
         }
         let mut rest: Map<Identity, Vec<&Definition>> = Map::default();
         for definition in after.definitions.iter().rev() {
@@ -106,7 +106,7 @@ impl Expected {
         self.model.as_ref().map(|own| own.span).unwrap_or_default()
     }
 
-    /// A count that is left out is the likeliest cause of a fault, if its model has it.
+    /// A count that is left out may leave its neighbours unknown, as their variable's type then does not fit.
     fn advice(&self) -> Option<String> {
         let model = self.model.as_ref()?;
         let is_count = |field: &&Field| matches!(field, Field::Partitions | Field::ReplicationFactor);

@@ -30,9 +30,11 @@ impl Project {
             };
             folders.contains(folder) || text.lines().filter(|line| line.contains("../")).any(lists)
         };
+        let patching = Set::from_iter(estate.patched.files_bearing_on(&read));
         let own_files = &self.configuration()?.own_files;
         let is_needed = |(file, held): &(FileId, &HeldFile)| {
             read.contains(file)
+                || patching.contains(file)
                 || own_files.contains(file)
                 || held.role() == FileRole::Named
                 || (is_kustomization(file) && may_list_one(held))

@@ -372,3 +372,18 @@ fn a_topic_is_judged_with_what_its_files_would_add() {
     // What was typed is never taken for the files' own, and what is typed later comes first.
     assert_eq!(landing("", None, new(), json!({ "name": "c", "replicationFactor": 2 })), (true, None, Some(2), true));
 }
+
+#[test]
+fn the_overlays_that_patch_a_topic_are_needed() {
+    let patching = |base| format!("resources: [../{base}]\npatches: [{{ target: {{ name: a }}, patch: '[]' }}]\n");
+    let project = project(&[
+        ("base/a.yaml", "apiVersion: kafka.strimzi.io/v1\nkind: KafkaTopic\nmetadata: { name: a }\nspec: {}\n"),
+        ("base/kustomization.yaml", "resources: [a.yaml]\n"),
+        ("middle/kustomization.yaml", "resources: [../base]\n"),
+        ("prod/kustomization.yaml", &patching("middle")),
+        ("web/kustomization.yaml", &patching("site")),
+    ]);
+    let needed = project.needed_files(0).unwrap();
+    let folders: Vec<&str> = needed.iter().filter_map(|path| path.strip_suffix("/kustomization.yaml")).collect();
+    assert_eq!(folders, ["base", "middle", "prod"]);
+}

@@ -1,5 +1,9 @@
 //! What `kustomization.yaml` files do to the resources around them. Patches are recognised, never applied.
 
+mod patched;
+
+pub use patched::Patched;
+
 use super::neighbours::Neighbours;
 use super::nodes::{self, items_at};
 use super::problems::PATCH;
@@ -8,7 +12,7 @@ use crate::base::source::path::joined;
 use crate::base::source::{FileId, Span};
 use crate::base::text::{Map, Set, Text};
 use crate::model::finding::Finding;
-use crate::syntax::tree::{Node, yaml};
+use crate::syntax::tree::Node;
 
 const PATCH_LISTS: [&str; 3] = ["patches", "patchesStrategicMerge", "patchesJson6902"];
 /// Where one that lists a resource or a patch usually lies.
@@ -24,29 +28,6 @@ pub struct Overlays {
     /// By file, the kustomizations that list it, themselves or through its folder's.
     listed_by: Map<FileId, Vec<FileId>>,
     patches_clusters: bool,
-}
-
-/// The topic resources that patches name.
-#[derive(Debug, Clone, Default)]
-pub struct Patched(Vec<PatchedBy>);
-
-#[derive(Debug, Clone)]
-struct PatchedBy {
-    /// All that one kustomization builds from.
-    files: Set<FileId>,
-    /// With the place where its patch gives each.
-    names: Map<Text, Span>,
-}
-
-impl Patched {
-    pub fn patch_of(&self, file: FileId, resource_name: &str) -> Option<Span> {
-        self.0
-            .iter()
-            .filter(|own| own.files.contains(&file))
-            .filter_map(|own| own.names.get(resource_name))
-            .min()
-            .copied()
-    }
 }
 
 pub fn patches(kustomization: &Node) -> impl Iterator<Item = &Node> {
@@ -73,29 +54,11 @@ pub fn inline_text(patch: &Node) -> &str {
     nodes::text(patch.get("patch").unwrap_or(patch))
 }
 
-/// The names of the topic resources that a patch is for, each with its place.
-fn names_in(patch: &Node, neighbours: &Neighbours) -> Vec<(Text, Span)> {
-    let named = |name: &Node| Some((name.text()?.clone(), name.span));
-    let is_of_topic = |kind: &str| TOPIC_KINDS.contains(&kind);
-    if let Some(target) = patch.get("target") {
-        let may_be_topic = target.text_at(&["kind"]).is_none_or(is_of_topic);
-        return if may_be_topic { Vec::from_iter(target.get("name").and_then(named)) } else { Vec::new() };
-    }
-    let of_resource = |resource: &Node| {
-        let name = resource.at(&["metadata", "name"]).and_then(named);
-        if resource.text_at(&["kind"]).is_some_and(is_of_topic) { name } else { None }
-    };
-    let own_file = patch_file(patch, neighbours);
-    match own_file {
-        _ if !aims_at(patch, own_file.map_or(inline_text(patch), |file| neighbours.text(file)), &TOPIC_KINDS) => {
-            Vec::new()
-        }
-        Some(file) => neighbours.documents(file).iter().filter_map(of_resource).collect(),
-        None => {
-            let documents = yaml::parse(patch.span.file, inline_text(patch)).documents;
-            documents.iter().filter_map(of_resource).map(|(name, _)| (name, patch.span)).collect()
-        }
-    }
+fn listed_files<'a>(layers: &'a [&Node], neighbours: &'a Neighbours) -> impl Iterator<Item = FileId> + 'a {
+    layers.iter().flat_map(|layer| {
+        let folder = neighbours.folder(layer.span.file);
+        resources(layer).filter_map(|resource| neighbours.find(folder, resource))
+    })
 }
 
 impl Overlays {
@@ -166,29 +129,21 @@ impl Overlays {
     }
 
     fn reaches_topics(&self, kustomization: &Node, neighbours: &Neighbours) -> bool {
-        self.files_under(kustomization, neighbours).iter().any(|file| recognise::bears_marker(neighbours.text(*file)))
+        let layers = self.layers(kustomization, neighbours);
+        listed_files(&layers, neighbours).any(|file| recognise::bears_marker(neighbours.text(file)))
     }
 
-    /// Those that it lists, itself or through its bases.
-    fn files_under(&self, kustomization: &Node, neighbours: &Neighbours) -> Set<FileId> {
-        let (mut files, mut seen) = (Set::default(), Set::default());
-        let mut queue = vec![kustomization];
+    /// The kustomization, and its bases and components at any depth.
+    fn layers<'a>(&'a self, kustomization: &'a Node, neighbours: &Neighbours) -> Vec<&'a Node> {
+        let (mut layers, mut queue) = (Vec::new(), vec![kustomization]);
+        let mut seen = Set::from_iter([kustomization.span.file]);
         while let Some(next) = queue.pop() {
             let folder = neighbours.folder(next.span.file);
-            for resource in resources(next) {
-                files.extend(neighbours.find(folder, resource));
-                queue.extend(self.by_folder.get(&joined(folder, resource)).filter(|base| seen.insert(base.span.file)));
-            }
+            let bases = resources(next).filter_map(|resource| self.by_folder.get(&joined(folder, resource)));
+            queue.extend(bases.filter(|base| seen.insert(base.span.file)));
+            layers.push(next);
         }
-        files
-    }
-
-    pub fn patched(&self, neighbours: &Neighbours) -> Patched {
-        let of_kustomization = |kustomization: &Node| {
-            let names: Map<Text, Span> = patches(kustomization).flat_map(|own| names_in(own, neighbours)).collect();
-            (!names.is_empty()).then(|| PatchedBy { files: self.files_under(kustomization, neighbours), names })
-        };
-        Patched(self.by_folder.values().filter_map(of_kustomization).collect())
+        layers
     }
 
     /// Gives a file's definitions the namespace that Kustomize would, so that overlays are not taken for one cluster.
