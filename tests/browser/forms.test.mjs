@@ -70,6 +70,11 @@ resource "kafka_topic" "t" {
   assert.equal(await planner.field("Replicas").getAttribute("placeholder"), "3, from the files");
   await planner.click("Create topic");
   await planner.sees(".side-panel .stats", /Partitions4Replicas3StatusOK/);
+  // Enter does not wait for the pause.
+  await planner.click("New topic");
+  await planner.fill({ Partitions: "5", Name: "d" });
+  await planner.field("Name").press("Enter");
+  await planner.sees(".side-panel .stats", /Partitions5Replicas3StatusOK/);
 });
 
 scenario("Save anyway is not offered for what cannot be written", async (open) => {
@@ -100,6 +105,26 @@ scenario("a form outlasts the question whether environments are one cluster", as
       assert.match(String((await planner.files())["prod/t.yaml"]), /partitions: 4/);
     });
   }
+});
+
+scenario("a form that was begun on prod's topic does not open on dev's", async (open) => {
+  const files = {
+    "dev/t.yaml": planFile("{ name: same, partitions: 1 }"),
+    "prod/t.yaml": planFile("{ name: same, partitions: 2 }"),
+  };
+  await serving(["."], folderWith(files), async (address) => {
+    const planner = await open({ address });
+    await planner.edit("same");
+    assert.equal(await planner.field("Partitions").inputValue(), "2");
+    await planner.fill({ Partitions: "7" });
+    await planner.click("Keep them apart");
+    await planner.edit("same");
+    assert.equal(await planner.field("Partitions").inputValue(), "1");
+    await planner.click("Cancel");
+    await planner.select("Cluster", "prod");
+    await planner.edit("same");
+    assert.equal(await planner.field("Partitions").inputValue(), "7");
+  });
 });
 
 scenario("a refusal goes once the files change", async (open) => {

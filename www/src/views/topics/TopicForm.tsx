@@ -9,13 +9,13 @@ import { useSubmission } from "../../state/use-submission";
 import { Button, Select, submitting, TextField } from "../../ui/controls";
 import { Failure, Findings, Obstacle } from "../../ui/Findings";
 import { Callout } from "../../ui/layout";
-import { BLANK, changesOf, type Draft, draftOf, lacksKey, rebased } from "./draft";
+import { BLANK, changesOf, type Draft, draftOf, hasKeylessRow, isCount, rebased } from "./draft";
 import { NameBuilder } from "./NameBuilder";
 import { NameField } from "./NameField";
 import { draftFor, setDraft } from "./open-drafts";
 import { PairsField } from "./PairsField";
 import { closePanel, SidePanel } from "./SidePanel";
-import { useRehearsal } from "./use-rehearsal";
+import { useJudgement } from "./use-judgement";
 import { Verdict } from "./Verdict";
 
 export function EditTopic({ analysis, row }: { analysis: Analysis; row: TopicRow }) {
@@ -67,14 +67,9 @@ export function TopicForm({ analysis, written, original, home }: Props) {
     setDraft(original, { base, file, draft: { ...(latest?.base === base ? latest.draft : draft), ...changed } });
   }
   const changes = changesOf(base, draft);
-  const isHalfFilled = [...draft.config, ...draft.labels].some(lacksKey);
-  const hasWork = draft.name !== "" && !isHalfFilled && Object.keys(changes).length > 0;
-  const { refusal: ofChanges, supplied } = useRehearsal(hasWork ? changes : undefined, { original, file });
-  const answer = useAnswer("judgeTopic", changes, original, supplied);
+  const isHalfFilled = hasKeylessRow(draft);
+  const { answer, verdict, findings, hasFault, refusal, supplied } = useJudgement(draft, changes, { original, file });
   const { submit, error } = useSubmission([changes, file]);
-  const verdict = draft.name && answer.value?.topic.name ? answer.value : undefined;
-  const refusal = verdict?.refusal ?? ofChanges;
-  const findings = verdict?.diagnostics ?? [];
   const isInvalid = (field: string) => findings.some((own) => own.field === field && own.severity === "error");
   const isMapr = analysis.target === "mapr";
   const hidden = written.unknown ?? [];
@@ -109,7 +104,6 @@ export function TopicForm({ analysis, written, original, home }: Props) {
   const about = (isOwn: (field: string) => boolean) => (
     <Findings findings={findings.filter(({ field }) => isOwn(field ?? ""))} action={offerSuggestion} />
   );
-  const isCount = (field: string) => field === "partitions" || field === "replicationFactor";
   const title = original ? "Edit topic" : "New topic";
   return (
     <SidePanel label={title} title={title} onClose={() => setDraft(original, undefined)}>
@@ -212,7 +206,7 @@ export function TopicForm({ analysis, written, original, home }: Props) {
               <Failure error={error} />
             ) : (
               <>
-                {!(refusal && verdict.ok) && <Verdict verdict={verdict} target={analysis.target} />}
+                {(!refusal || hasFault) && <Verdict verdict={verdict} target={analysis.target} />}
                 {refusal && <Obstacle lead="It cannot be saved" refusal={refusal} />}
               </>
             )}
@@ -224,7 +218,7 @@ export function TopicForm({ analysis, written, original, home }: Props) {
             {original && verdict?.ok === false && !verdict.isBlocked && !refusal && !isHalfFilled && (
               <Button onClick={() => submit(() => save(true))}>Save anyway</Button>
             )}
-            <Button tone="primary" disabled={isHalfFilled || (answer.isCurrent && !verdict?.ok)}>
+            <Button tone="primary" disabled={isHalfFilled || (answer.isCurrent && (!verdict || hasFault))}>
               {original ? "Save changes" : "Create topic"}
             </Button>
           </div>

@@ -44,6 +44,10 @@ export const BLANK = draftOf({});
 
 export const lacksKey = ({ key, value }: Pair) => key.trim() === "" && value.trim() !== "";
 
+export const hasKeylessRow = ({ config, labels }: Draft) => [...config, ...labels].some(lacksKey);
+
+export const isCount = (field: string) => field === "partitions" || field === "replicationFactor";
+
 function byKey(pairs: Pair[]): Map<string, string> {
   return new Map(pairs.filter(({ key }) => key.trim()).map(({ key, value }) => [key.trim(), value]));
 }
@@ -53,8 +57,7 @@ export function changesOf(base: Draft, draft: Draft): Fields {
   const changes: Fields = {};
   for (const field of SCALARS.filter((own) => draft[own] !== base[own])) {
     const text = field === "name" ? draft.name : draft[field].trim() || null;
-    const isCount = (field === "partitions" || field === "replicationFactor") && /^-?\d{1,15}$/.test(text ?? "");
-    changes[field] = isCount ? Number(text) : text;
+    changes[field] = isCount(field) && /^-?\d{1,15}$/.test(text ?? "") ? Number(text) : text;
   }
   for (const field of MAPS) {
     const [before, after] = [byKey(base[field]), byKey(draft[field])];

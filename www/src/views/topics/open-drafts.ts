@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import type { Topic } from "topicwise";
+import type { TopicRow } from "../../engine/analysis";
 import { type Identity, keyOf } from "../../identity";
 import { showTopic } from "../../state/navigation";
 import { analysis, opening } from "../../state/store";
@@ -11,7 +12,7 @@ export interface OpenDraft {
   /** The definition that it started from. */
   base: Draft;
   draft: Draft;
-  /** For a new topic, the file that it is to go into. */
+  /** That defines the topic, or that a new one is to go into. */
   file?: string;
 }
 
@@ -21,19 +22,21 @@ const prefix = () => `${opening.peek()} `;
 const slotIn = (cluster: string | undefined, original?: Identity) =>
   prefix() + JSON.stringify([cluster, original && keyOf(original)]);
 
-/** A form that is begun before the environments are told apart has no cluster, and goes to the one that opens it. */
+/** A form that is begun before the environments are told apart has no cluster. It is for the one that has its file. */
 function slotOf(original?: Identity): string {
-  const { cluster, merged = [] } = analysis.peek() ?? {};
-  return slotIn(merged.length > 0 ? undefined : cluster, original);
+  const { cluster, merged = [], rows = [] } = analysis.peek() ?? {};
+  const loose = slotIn(undefined, original);
+  const early = drafts.peek().get(loose);
+  const isInItsFile = ({ file, key }: TopicRow) => file === early?.file && (!original || key === keyOf(original));
+  return merged.length > 0 || (early && (!early.file || rows.some(isInItsFile))) ? loose : slotIn(cluster, original);
 }
 
 export function draftFor(original?: Identity): OpenDraft | undefined {
-  return drafts.value.get(slotOf(original)) ?? drafts.value.get(slotIn(undefined, original));
+  return drafts.value.get(slotOf(original));
 }
 
 export function setDraft(original: Identity | undefined, open: OpenDraft | undefined): void {
   const next = new Map(drafts.peek());
-  next.delete(slotIn(undefined, original));
   if (open) next.set(slotOf(original), open);
   else next.delete(slotOf(original));
   drafts.value = next;
