@@ -31,7 +31,7 @@ export function size() {
     ["size of the .wasm of `topicwise/core`", "topicwise_core", 300],
   ]) {
     const wasm = readFileSync(new URL(`../pkg/wasm/${name}_bg.wasm`, import.meta.url));
-    const gzipped = Math.round(gzipSync(wasm, { level: 9 }).length / 1000);
-    row(work, `${Math.round(wasm.length / 1000)} kB`, "", `${gzipped} kB gzipped`, gzipped <= limit);
+    const gzipped = gzipSync(wasm, { level: 9 }).length / 1000;
+    row(work, `${Math.round(wasm.length / 1000)} kB`, "", `${Math.round(gzipped)} kB gzipped`, gzipped <= limit);
   }
 }

@@ -74,7 +74,7 @@ fn gather(earlier: Option<&EarlierTopics>, estate: &Estate, settings: &Settings,
     let groups = groups::checked_apart(estate, settings)?;
     let mut note = duplicates::between(&groups);
     let mut has_note = false;
-    let labels = Labels::of(estate);
+    let labels = cfg!(feature = "files").then(|| Labels::of(estate));
     let mut of_uses = cfg!(feature = "files").then(|| UseFindings::new(estate, &groups, settings)).transpose()?;
     if let Some(of_uses) = &mut of_uses {
         waivers.apply(&settings.policy, &[], &mut of_uses.unplaced);
@@ -86,7 +86,7 @@ fn gather(earlier: Option<&EarlierTopics>, estate: &Estate, settings: &Settings,
         let background = Background { earlier, uses: of_topics.as_ref() };
         let mut loader = Loader::new(group, &estate.sources, Purpose::Check, now).knowing(background).load()?;
         let own_note = note.take_if(|(own, _)| std::ptr::eq(*own, group)).map(|(_, note)| note);
-        for mut finding in labels.missing(group).chain(own_note) {
+        for mut finding in labels.iter().flat_map(|own| own.missing(group)).chain(own_note) {
             group.claim(&mut finding, None);
             loader.findings.extend(group.context.grade(&mut finding).then_some(finding));
         }
@@ -100,7 +100,7 @@ fn gather(earlier: Option<&EarlierTopics>, estate: &Estate, settings: &Settings,
         check_finding_count(verdicts.findings.len())?;
         verdicts.clients.append(&mut loader.references);
         for mut finding in
-            about_cluster(group, &labels).filter(|finding| said.insert((finding.span, finding.message.clone())))
+            about_cluster(group, labels.as_ref()).filter(|finding| said.insert((finding.span, finding.message.clone())))
         {
             group.claim(&mut finding, None);
             if group.context.grade(&mut finding) {
@@ -118,7 +118,7 @@ fn gather(earlier: Option<&EarlierTopics>, estate: &Estate, settings: &Settings,
 }
 
 /// Findings on a whole cluster rather than on one definition.
-fn about_cluster(group: &Group, labels: &Labels) -> impl Iterator<Item = Finding> + use<> {
+fn about_cluster(group: &Group, labels: Option<&Labels>) -> impl Iterator<Item = Finding> + use<> {
     let policy = &group.context.settings.policy;
     let of_policy = [
         group.findings.clone(),
@@ -126,7 +126,8 @@ fn about_cluster(group: &Group, labels: &Labels) -> impl Iterator<Item = Finding
         conduktor::unenforced(&policy.conduktor_resources),
         jikkou::unenforced(&group.context.jikkou_policies),
     ];
-    [other_version(group), labels.undefined(group)].into_iter().flatten().chain(of_policy.into_iter().flatten())
+    let undefined = labels.and_then(|own| own.undefined(group));
+    [other_version(group), undefined].into_iter().flatten().chain(of_policy.into_iter().flatten())
 }
 
 /// The readers' findings, graded by the settings of each file's cluster.
