@@ -82,6 +82,22 @@ fn a_components_patch_is_for_the_overlay_that_takes_it_in() {
 }
 
 #[test]
+fn no_fix_renames_a_resource_that_a_patch_file_names() {
+    let resource = RESOURCE.replace("name: a", "name: Bad_Name");
+    let has_fix = |base: &str| {
+        let overlay = format!("resources: [../{base}]\npatches: [{{ path: p.yaml }}]\n");
+        let folder = Folder::of(&[
+            ("base/a.yaml", &resource),
+            ("base/kustomization.yaml", "resources: [a.yaml]\n"),
+            ("prod/kustomization.yaml", &overlay),
+            ("prod/p.yaml", &resource),
+        ]);
+        folder.project.check(0).unwrap().diagnostics.iter().any(|own| own.fix.is_some())
+    };
+    assert_eq!([has_fix("base"), has_fix("other")], [false, true]);
+}
+
+#[test]
 fn a_resource_keeps_its_spec() {
     let folder = Folder::of(&[("a.yaml", RESOURCE)]);
     let added = folder.edit(&json!({ "kind": "topic", "to": { "name": "b" } })).unwrap();

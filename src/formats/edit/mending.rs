@@ -106,11 +106,12 @@ impl<'a> Editor<'a> {
     }
 
     /// `None` if the new name is taken or a patch aims at the old one; else whether that is certain.
-    fn may_rename_resource(&self, name: Span) -> Option<bool> {
-        let name = self.estate.sources.text(name)?.trim_matches(['"', '\'']);
+    fn may_rename_resource(&self, place: Span) -> Option<bool> {
+        let name = self.estate.sources.text(place)?.trim_matches(['"', '\'']);
         let Resources { bearers, patching } = self.resources();
         let is_taken = bearers.get(&kubernetes::resource_name(name)).is_some_and(|names| names.len() > 1);
-        let is_named = patching.iter().any(|text| text.contains(&format!("name: {name}")));
+        let is_named = self.estate.patched.patch_of(place.file, name).is_some()
+            || patching.iter().any(|text| text.contains(&format!("name: {name}")));
         (!is_taken && !is_named).then_some(patching.is_empty())
     }
 
